@@ -1,0 +1,177 @@
+#include "base/file.h"
+
+#include "base/vec.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+	if (!folder || !*folder || name[0] == '/')
+		return name;
+	return arena_printf(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+	                    name);
+}
+
+const char *path_absolute(struct arena *arena, const char *path)
+{
+	char cwd[PATH_MAX];
+
+	return path[0] == '/' ? path : path_join(arena, getcwd(cwd, sizeof(cwd)), path);
+}
+
+const char *path_base(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+const char *path_folder(struct arena *arena, const char *path)
+{
+	return dirname(arena_strdup(arena, path));
+}
+
+const char *path_of_tools(struct arena *arena)
+{
+	char self[PATH_MAX];
+
+	return path_folder(arena,
+	                   realpath("/proc/self/exe", self) ? self : program_invocation_name);
+}
+
+const char *path_of_data(struct arena *arena, const char *name)
+{
+	const char *prefix = path_folder(arena, path_absolute(arena, path_of_tools(arena)));
+
+	return path_join(arena, path_join(arena, prefix, CRUNCH_DATADIR), name);
+}
+
+bool file_is_regular(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_is_folder(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size)
+{
+	VEC(char) text = { 0 };
+	struct stat status;
+	ssize_t got = -1;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return NULL;
+	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+	for (size_t more = expected + 1; expected <= limit && text.count <= limit; more = 1) {
+		VEC_RESERVE(arena, &text, more);
+		got = read(fd, text.items + text.count, text.capacity - text.count);
+		if (got <= 0)
+			break;
+		text.count += got;
+	}
+	int cause = expected > limit || text.count > limit ? EFBIG : errno;
+	close(fd);
+	errno = cause;
+	if (size)
+		*size = text.count;
+	return got == 0 ? text.items : NULL;
+}
+
+bool file_make_folders(struct arena *arena, struct diag *diag, const char *path)
+{
+	if (file_is_folder(path))
+		return true;
+	const char *parent = path_folder(arena, path);
+	if (strcmp(parent, path) != 0 && !file_make_folders(arena, diag, parent))
+		return false;
+	if (mkdir(path, 0777) == 0 || (errno == EEXIST && file_is_folder(path)))
+		return true;
+	return diag_error(diag, IN_FILE(path), "cannot make the folder: %m");
+}
+
+static bool remove_at(int parent, const char *name)
+{
+	if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+		return true;
+	if (errno != EISDIR)
+		return false;
+	fchmodat(parent, name, S_IRWXU, 0);
+	DIR *folder = fdopendir(openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+	if (!folder)
+		return false;
+	bool ok = true;
+	for (struct dirent *entry; ok && (entry = readdir(folder));)
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			ok = remove_at(dirfd(folder), entry->d_name);
+	closedir(folder);
+	return ok && unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool file_remove_tree(struct diag *diag, const char *path)
+{
+	return remove_at(AT_FDCWD, path) || diag_error(diag, IN_FILE(path), "cannot remove: %m");
+}
+
+bool output_open(struct arena *arena, struct diag *diag, struct output *output, const char *path,
+                 mode_t mode)
+{
+	struct stat status;
+
+	/* Renaming over a device such as /dev/null would destroy it. */
+	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return diag_error(diag, IN_FILE(path), "cannot write: it is %s",
+		                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+	char *temporary = arena_printf(arena, "%s/.crunch-XXXXXX", path_folder(arena, path));
+	int fd = mkostemp(temporary, O_CLOEXEC);
+	if (fd < 0)
+		return diag_error(diag, IN_FILE(path), "cannot write: %m");
+	mode_t mask = umask(0);
+	umask(mask);
+	fchmod(fd, mode & ~mask);
+	*output = (struct output){ fdopen(fd, "w+"), path, temporary };
+	return true;
+}
+
+bool output_commit(struct diag *diag, struct output *output)
+{
+	bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+
+	if (fclose(output->stream) == 0 && written && rename(output->temporary, output->path) == 0)
+		return true;
+	diag_error(diag, IN_FILE(output->path), "cannot write: %m");
+	unlink(output->temporary);
+	return false;
+}
+
+void output_discard(struct output *output)
+{
+	fclose(output->stream);
+	unlink(output->temporary);
+}
+
+bool file_write(struct arena *arena, struct diag *diag, const char *path, const void *bytes,
+                size_t size, mode_t mode)
+{
+	struct output output;
+
+	if (!output_open(arena, diag, &output, path, mode))
+		return false;
+	if (size)
+		fwrite(bytes, 1, size, output.stream);
+	return output_commit(diag, &output);
+}

@@ -1,0 +1,39 @@
+/* Paths and whole files. Functions that take a diag report their own failure. */
+#pragma once
+
+#include "base/diag.h"
+
+#include <sys/types.h>
+
+/* name, if it is absolute or folder is NULL; otherwise folder/name. */
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+const char *path_absolute(struct arena *arena, const char *path);
+const char *path_base(const char *path);
+const char *path_folder(struct arena *arena, const char *path);
+/* The running tool's folder, and an entry of the data folder that is installed with it. */
+const char *path_of_tools(struct arena *arena);
+const char *path_of_data(struct arena *arena, const char *name);
+
+bool file_is_regular(const char *path);
+bool file_is_folder(const char *path);
+
+/* The contents and a NUL byte, or NULL with errno set: EFBIG past the limit. size may be NULL. */
+char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
+bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
+/* Removes a tree, read-only folders too, following no symlink. An absent one is no error. */
+bool file_remove_tree(struct diag *diag, const char *path);
+
+/* A file being written beside its final path, which keeps its old contents until the commit. */
+struct output {
+	FILE *stream;
+	const char *path, *temporary;
+};
+
+/* The umask applies to mode. */
+bool output_open(struct arena *arena, struct diag *diag, struct output *output, const char *path,
+                 mode_t mode);
+/* Checks every write, and renames the file into place or removes it. */
+bool output_commit(struct diag *diag, struct output *output);
+void output_discard(struct output *output);
+bool file_write(struct arena *arena, struct diag *diag, const char *path, const void *bytes,
+                size_t size, mode_t mode);

@@ -1,0 +1,21 @@
+/* A hash table from byte strings to pointers. It cannot be walked: order comes from vectors. */
+#pragma once
+
+#include "base/arena.h"
+
+/* A zeroed map is empty. */
+struct map {
+	struct map_entry *head;
+};
+
+void *map_find(const struct map *map, const void *key, size_t size);
+/* Where the key's value is kept: NULL there means the key is new. The key is copied. */
+void **map_slot(struct arena *arena, struct map *map, const void *key, size_t size);
+
+/* The same with string keys. */
+void *map_get(const struct map *map, const char *key);
+void map_put(struct arena *arena, struct map *map, const char *key, const void *value);
+
+/* Numbers the distinct keys 0, 1, 2... in the order first seen. Do not mix with other values. */
+size_t map_number(struct arena *arena, struct map *map, const void *key, size_t size);
+size_t map_count(const struct map *map);

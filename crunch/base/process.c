@@ -1,0 +1,158 @@
+#include "base/process.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LOG_TAIL_LINES = 20 };
+
+static bool is_changed(const struct words *changes, const char *entry)
+{
+	size_t length = strcspn(entry, "=");
+
+	VEC_EACH (change, changes)
+		if (strcspn(*change, "=") == length && strncmp(*change, entry, length) == 0)
+			return true;
+	return false;
+}
+
+static char **changed_environment(struct arena *arena, const struct words *changes)
+{
+	struct words all = { 0 };
+
+	VEC_RESERVE(arena, &all, 1);
+	for (char **entry = environ; *entry; entry++)
+		if (!is_changed(changes, *entry))
+			words_add(arena, &all, *entry);
+	VEC_EACH (change, changes)
+		if (strchr(*change, '='))
+			words_add(arena, &all, *change);
+	return (char **)all.items;
+}
+
+/* output is the descriptor for stdout and stderr, or -1 to inherit them. */
+static pid_t spawn(struct arena *arena, const struct process *process, int output)
+{
+	posix_spawn_file_actions_t actions;
+	pid_t pid;
+
+	posix_spawn_file_actions_init(&actions);
+	if (output >= 0) {
+		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+		posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+		posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	}
+	if (process->folder)
+		posix_spawn_file_actions_addchdir_np(&actions, process->folder);
+	int cause = posix_spawnp(&pid, process->argv.items[0], &actions, NULL,
+	                         (char **)process->argv.items,
+	                         changed_environment(arena, &process->environment));
+	posix_spawn_file_actions_destroy(&actions);
+	errno = cause;
+	return cause ? -1 : pid;
+}
+
+pid_t process_start(struct arena *arena, const struct process *process)
+{
+	if (!process->log)
+		return spawn(arena, process, -1);
+	int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND | (process->append ? 0 : O_TRUNC);
+	int log = open(process->log, flags, 0666);
+	if (log < 0)
+		return -1;
+	pid_t pid = spawn(arena, process, log);
+	int cause = errno;
+	close(log);
+	errno = cause;
+	return pid;
+}
+
+int process_wait(pid_t pid)
+{
+	int status;
+
+	while (waitpid(pid, &status, 0) < 0)
+		if (errno != EINTR)
+			return 127;
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static void note_tail(struct diag *diag, const char *text)
+{
+	const char *start = text + strlen(text);
+
+	for (int lines = 0; start > text; start--)
+		if (start[-1] == '\n' && ++lines > LOG_TAIL_LINES)
+			break;
+	diag_note(diag, "%s", start);
+}
+
+bool process_report(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                    const struct process *process, int status)
+{
+	if (status < 0)
+		return diag_error(diag, place, "%s failed: cannot run '%s': %m", what,
+		                  process->argv.items[0]);
+	diag_error(diag, place, "%s failed with status %d", what, status);
+	diag_note(diag, "command: %.1000s", words_quote(arena, &process->argv));
+	const char *log = process->log ? file_read(arena, process->log, SIZE_MAX, NULL) : NULL;
+	if (log && *log) {
+		note_tail(diag, log);
+		diag_note(diag, "whole log: %s", process->log);
+	}
+	return false;
+}
+
+bool process_run(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                 const struct process *process)
+{
+	pid_t pid = process_start(arena, process);
+	int status = pid < 0 ? -1 : process_wait(pid);
+
+	return status == 0 || process_report(arena, diag, place, what, process, status);
+}
+
+char *process_output(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                     const struct process *process)
+{
+	int fd = memfd_create("output", MFD_CLOEXEC);
+	pid_t pid = fd < 0 ? -1 : spawn(arena, process, fd);
+	int status = pid < 0 ? -1 : process_wait(pid);
+
+	if (status != 0)
+		process_report(arena, diag, place, what, process, status);
+	if (fd < 0)
+		return NULL;
+	off_t size = lseek(fd, 0, SEEK_END);
+	char *text = arena_alloc(arena, size + 1, 1);
+	bool whole = pread(fd, text, size, 0) == size;
+	close(fd);
+	if (status != 0)
+		note_tail(diag, text);
+	else if (!whole)
+		diag_error(diag, place, "%s failed: cannot read its output", what);
+	return status == 0 && whole ? text : NULL;
+}
+
+const char *process_find(struct arena *arena, const char *name)
+{
+	const char *search = getenv("PATH");
+	char *rest = arena_strdup(arena, strchr(name, '/') ? ""
+	                                 : search          ? search
+	                                                   : "/bin:/usr/bin");
+
+	while (rest) {
+		const char *path = path_join(arena, strsep(&rest, ":"), name);
+
+		if (file_is_regular(path) && access(path, X_OK) == 0)
+			return path;
+	}
+	return NULL;
+}

@@ -1,0 +1,33 @@
+/* Running other programs, always from an argv and never through a shell. */
+#pragma once
+
+#include "base/diag.h"
+#include "base/words.h"
+
+#include <sys/types.h>
+
+struct process {
+	struct words argv;        /* argv[0] is searched in this process's PATH */
+	const char *folder;       /* where it runs; NULL for here */
+	struct words environment; /* NAME=VALUE to set, or NAME to unset */
+	const char *log; /* receives stdout and stderr, with no stdin; NULL to inherit all */
+	bool append;     /* to the log */
+};
+
+/* The child's id, or -1 with errno set. */
+pid_t process_start(struct arena *arena, const struct process *process);
+/* The exit status, or 128 plus the signal. */
+int process_wait(pid_t pid);
+
+/* Reports "WHAT failed", the command, the end of the log and its path. Returns false. */
+bool process_report(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                    const struct process *process, int status);
+/* Runs to the end, and reports a failure to start or a status other than 0. */
+bool process_run(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                 const struct process *process);
+/* The same, returning stdout and stderr together in place of a log; NULL on failure. */
+char *process_output(struct arena *arena, struct diag *diag, struct place place, const char *what,
+                     const struct process *process);
+
+/* The file that running name would execute, or NULL. */
+const char *process_find(struct arena *arena, const char *name);

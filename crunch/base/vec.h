@@ -1,0 +1,41 @@
+/* Growable arrays in an arena. A zeroed one is empty. Growing moves the items. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+#define VEC(type)                                                                                  \
+	struct {                                                                                   \
+		type *items;                                                                       \
+		size_t count, capacity;                                                            \
+	}
+
+/* Returns the items, moved if need be, with room for wanted ones and a zeroed one after them. */
+void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted, size_t size)
+	__attribute__((returns_nonnull));
+
+#define VEC_RESERVE(arena, vec, more)                                                              \
+	((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, (vec)->count + (more),     \
+	                         sizeof(*(vec)->items)))
+
+/* The item is evaluated before the vector grows, so it may refer to the vector. */
+#define VEC_PUSH(arena, vec, ...)                                                                  \
+	do {                                                                                       \
+		__typeof__(*(vec)->items) pushed_item = (__VA_ARGS__);                             \
+		if (!(vec)->items || (vec)->count >= (vec)->capacity)                              \
+			VEC_RESERVE(arena, vec, 1);                                                \
+		(vec)->items[(vec)->count++] = pushed_item;                                        \
+	} while (0)
+
+/* Declares item as a pointer to each item in turn. */
+#define VEC_EACH(item, vec)                                                                        \
+	for (__typeof__(*(vec)->items) *item = (vec)->items;                                       \
+	     item && item < (vec)->items + (vec)->count; item++)
+
+#define VEC_SORT(vec, compare)                                                                     \
+	((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare)      \
+	                  : (void)0)
+
+/* Negative, zero or positive, for comparison functions. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

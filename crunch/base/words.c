@@ -1,0 +1,118 @@
+#include "base/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void words_add(struct arena *arena, struct words *words, const char *word)
+{
+	VEC_PUSH(arena, words, word);
+	words->items[words->count] = NULL;
+}
+
+void words_add_all(struct arena *arena, struct words *words, const struct words *more)
+{
+	for (size_t i = 0, count = more->count; i < count; i++)
+		words_add(arena, words, more->items[i]);
+}
+
+void words_add_list(struct arena *arena, struct words *words, const char *const *list)
+{
+	while (*list)
+		words_add(arena, words, *list++);
+}
+
+bool words_contain(const struct words *words, const char *word)
+{
+	VEC_EACH (item, words)
+		if (strcmp(*item, word) == 0)
+			return true;
+	return false;
+}
+
+char *words_join(struct arena *arena, const struct words *words, const char *separator)
+{
+	size_t size = 1;
+
+	VEC_EACH (item, words)
+		size += strlen(*item) + strlen(separator);
+	char *text = arena_alloc(arena, size, 1), *end = text;
+	VEC_EACH (item, words)
+		end = stpcpy(item == words->items ? end : stpcpy(end, separator), *item);
+	return text;
+}
+
+struct words words_split(struct arena *arena, const char *text)
+{
+	struct words words = { 0 };
+	char *out = arena_alloc(arena, strlen(text) + 1, 1);
+
+	for (;;) {
+		while (isspace((unsigned char)*text))
+			text++;
+		if (!*text)
+			return words;
+		words_add(arena, &words, out);
+		for (char quote = 0; *text && (quote || !isspace((unsigned char)*text)); text++) {
+			bool escapes = !quote || (quote == '"' && strchr("\"\\$`", text[1]));
+
+			if (*text == '\\' && text[1] && escapes)
+				*out++ = *++text;
+			else if (*text == quote)
+				quote = 0;
+			else if (!quote && (*text == '"' || *text == '\''))
+				quote = *text;
+			else
+				*out++ = *text;
+		}
+		out++;
+	}
+}
+
+const char *text_quote(struct arena *arena, const char *word)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+
+	if (*word && !word[strspn(word, plain)])
+		return word;
+	char *quoted = arena_alloc(arena, 4 * strlen(word) + 3, 1), *out = quoted;
+	*out++ = '\'';
+	for (; *word; word++) {
+		if (*word == '\'')
+			out = stpcpy(out, "'\\'");
+		*out++ = *word;
+	}
+	*out = '\'';
+	return quoted;
+}
+
+char *words_quote(struct arena *arena, const struct words *words)
+{
+	struct words quoted = { 0 };
+
+	VEC_EACH (item, words)
+		words_add(arena, &quoted, text_quote(arena, *item));
+	return words_join(arena, &quoted, " ");
+}
+
+const char *text_after(const char *text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), tail = strlen(suffix);
+
+	return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+bool text_in_list(const char *text, const char *const *list)
+{
+	for (; *list; list++)
+		if (strcmp(text, *list) == 0)
+			return true;
+	return false;
+}

@@ -1,0 +1,32 @@
+/* Lists of strings, such as command lines, and small tests on strings. */
+#pragma once
+
+#include "base/vec.h"
+
+#include <stdbool.h>
+
+/* The strings are borrowed. Once a word is added, items ends with NULL like an argv. */
+struct words {
+	const char **items;
+	size_t count, capacity;
+};
+
+void words_add(struct arena *arena, struct words *words, const char *word);
+void words_add_all(struct arena *arena, struct words *words, const struct words *more);
+void words_add_list(struct arena *arena, struct words *words, const char *const *list);
+#define WORDS_ADD(arena, words, ...)                                                               \
+	words_add_list(arena, words, (const char *const[]){ __VA_ARGS__, NULL })
+
+bool words_contain(const struct words *words, const char *word);
+char *words_join(struct arena *arena, const struct words *words, const char *separator);
+/* Splits at white space, honouring quotes and backslashes as a shell does, with no expansion. */
+struct words words_split(struct arena *arena, const char *text);
+/* The inverse, safe to give to a shell. */
+char *words_quote(struct arena *arena, const struct words *words);
+const char *text_quote(struct arena *arena, const char *word);
+
+/* What follows the prefix, or NULL if text does not start with it. */
+const char *text_after(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+bool text_in_list(const char *text, const char *const *list);
+#define TEXT_IS(text, ...) text_in_list(text, (const char *const[]){ __VA_ARGS__, NULL })

@@ -1,0 +1,37 @@
+/*
+ * The manifest says what a crunched binary holds, to tools that cannot run it and to its own
+ * --list. It is the section .crunch.manifest: NUL-terminated records, each a tag and a text, and
+ * an empty record at the end.
+ *
+ *   V1            the format's version, always first
+ *   Brescue       the binary's own name
+ *   Nbin/cat      a name and the folder it installs in, in config order
+ *   Hbin/-sh      the same for a name that starts with '-' and gets no link
+ *   Pcoreutils    a package that went in
+ *
+ * Readers skip records with other tags.
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "base/words.h"
+
+#define MANIFEST_SECTION ".crunch.manifest"
+
+struct manifest_name {
+	const char *name;   /* one path component, never "." or ".." */
+	const char *folder; /* relative, with no ".." component */
+	bool hidden;
+};
+
+struct manifest {
+	const char *binary;
+	VEC(struct manifest_name) names;
+	struct words packages;
+};
+
+const char *manifest_encode(struct arena *arena, const struct manifest *manifest, size_t *size);
+/* Both return NULL after reporting what is wrong with the file at path. */
+struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const char *path,
+                                 const char *bytes, size_t size);
+struct manifest *manifest_read(struct arena *arena, struct diag *diag, const char *path);

@@ -1,0 +1,36 @@
+/* The work folder, which one build at a time may use. */
+#include "base/file.h"
+#include "pipeline/pipeline.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static void unlock(void *fd)
+{
+	close(*(int *)fd);
+}
+
+const char *pipeline_open_work(struct arena *arena, struct diag *diag, const char *output,
+                               const char *work)
+{
+	work = path_absolute(arena, work ? work : arena_printf(arena, "%s.work", output));
+	if (!file_make_folders(arena, diag, work))
+		return NULL;
+	int fd = open(path_join(arena, work, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	if (fd >= 0) {
+		arena_defer(arena, unlock, arena_copy(arena, &fd, sizeof(fd)));
+		if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+			return work;
+		diag_warning(diag, IN_FILE(work), "waiting for another build in this folder");
+		if (flock(fd, LOCK_EX) == 0)
+			return work;
+	}
+	diag_error(diag, IN_FILE(work), "cannot lock the work folder: %m");
+	return NULL;
+}
+
+const char *pipeline_twin(struct arena *arena, const struct pipeline_options *options)
+{
+	return arena_printf(arena, "%s/%s.unstripped", options->work, path_base(options->output));
+}

@@ -1,0 +1,84 @@
+#include "base/file.h"
+#include "base/process.h"
+#include "base/stamp.h"
+#include "support/fixture.h"
+
+#include <errno.h>
+
+static void quoting_survives_splitting_and_a_shell(void **state)
+{
+	struct fixture *f = *state;
+	struct words words = { 0 };
+
+	WORDS_ADD(f->arena, &words, "printf", "<%s>", "a b", "", "it's", "$HOME;\\\"");
+	const char *line = words_quote(f->arena, &words);
+	const char *through_shell = arena_printf(f->arena, "sh -c %s", text_quote(f->arena, line));
+	assert_string_equal(fixture_run(f, line), "<a b><><it's><$HOME;\\\">");
+	assert_string_equal(fixture_run(f, through_shell), "<a b><><it's><$HOME;\\\">");
+}
+
+static void map_numbers_keys_in_order(void **state)
+{
+	struct fixture *f = *state;
+	struct map map = { 0 };
+
+	for (int pass = 0; pass < 2; pass++)
+		for (int key = 0; key < 1000; key++)
+			assert_int_equal(map_number(f->arena, &map, &key, sizeof(key)), key);
+}
+
+static void reading_stops_at_the_limit(void **state)
+{
+	struct fixture *f = *state;
+
+	fixture_write(f, "five", "12345");
+	assert_string_equal(file_read(f->arena, "five", 5, NULL), "12345");
+	assert_null(file_read(f->arena, "five", 4, NULL));
+	assert_null(file_read(f->arena, "/dev/zero", 4096, NULL));
+	assert_int_equal(errno, EFBIG);
+}
+
+static void stamp_sees_keys_edits_and_new_files(void **state)
+{
+	struct fixture *f = *state;
+	struct words key = words_split(f->arena, "a b"), other = words_split(f->arena, "ab");
+	const char *changes[] = { "present", "absent" };
+
+	fixture_write(f, "present", "1");
+	for (size_t i = 0; i < COUNT_OF(changes); i++) {
+		struct stamp stamp = { 0 };
+
+		stamp_add(f->arena, &stamp, "present");
+		stamp_add(f->arena, &stamp, "absent");
+		assert_true(stamp_write(f->arena, f->diag, &stamp, "stamp", &key));
+		assert_true(stamp_is_fresh(f->arena, "stamp", &key));
+		assert_false(stamp_is_fresh(f->arena, "stamp", &other));
+		fixture_write(f, changes[i], "2");
+		assert_false(stamp_is_fresh(f->arena, "stamp", &key));
+	}
+}
+
+static void failed_process_shows_its_log(void **state)
+{
+	struct fixture *f = *state;
+	struct process process = { .argv = words_split(f->arena, "sh -c 'echo $WORD; exit 3'"),
+		                   .environment = words_split(f->arena, "WORD=oops"),
+		                   .log = "log" };
+
+	assert_false(process_run(f->arena, f->diag, (struct place){ "x.conf", 7 }, "it", &process));
+	fixture_assert_reported(f, "x.conf:7: it failed with status 3");
+	fixture_assert_reported(f, "  oops\n  whole log: log\n");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		FIXTURE_TEST(quoting_survives_splitting_and_a_shell),
+		FIXTURE_TEST(map_numbers_keys_in_order),
+		FIXTURE_TEST(reading_stops_at_the_limit),
+		FIXTURE_TEST(stamp_sees_keys_edits_and_new_files),
+		FIXTURE_TEST(failed_process_shows_its_log),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
