@@ -15,12 +15,13 @@
 
 #include "base/diag.h"
 #include "base/words.h"
+#include "elf/executable.h"
 
 #define MANIFEST_SECTION ".crunch.manifest"
 
 struct manifest_name {
 	const char *name;   /* one path component, never "." or ".." */
-	const char *folder; /* relative, with no ".." component */
+	const char *folder; /* relative, with no ".." component; empty for the root */
 	bool hidden;
 };
 
@@ -28,6 +29,7 @@ struct manifest {
 	const char *binary;
 	VEC(struct manifest_name) names;
 	struct words packages;
+	const struct executable *executable; /* the file, if manifest_read made this */
 };
 
 const char *manifest_encode(struct arena *arena, const struct manifest *manifest, size_t *size);
@@ -35,3 +37,6 @@ const char *manifest_encode(struct arena *arena, const struct manifest *manifest
 struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const char *path,
                                  const char *bytes, size_t size);
 struct manifest *manifest_read(struct arena *arena, struct diag *diag, const char *path);
+
+/* The path without empty and "." components, or NULL if one is ".." or too long for a name. */
+const char *manifest_clean_path(struct arena *arena, const char *path);

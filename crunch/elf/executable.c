@@ -1,0 +1,99 @@
+#include "elf/executable.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void release(void *elf)
+{
+	elf_end(elf);
+}
+
+static const char *map_file(struct arena *arena, struct executable *executable, int fd)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) != 0)
+		return arena_printf(arena, "cannot read: %m");
+	if (!S_ISREG(status.st_mode))
+		return S_ISDIR(status.st_mode) ? "it is a folder" : "not a regular file";
+	if (status.st_size == 0)
+		return "the file is empty";
+	elf_version(EV_CURRENT);
+	executable->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (!executable->elf)
+		return arena_printf(arena, "damaged ELF file: %s", elf_errmsg(-1));
+	arena_defer(arena, release, executable->elf);
+	if (elf_kind(executable->elf) != ELF_K_ELF)
+		return "not an ELF executable";
+	if (elf_cntl(executable->elf, ELF_C_FDREAD) == 0)
+		executable->bytes = elf_rawfile(executable->elf, &executable->size);
+	return executable->bytes ? NULL : arena_printf(arena, "cannot read: %s", elf_errmsg(-1));
+}
+
+static bool holds(const struct executable *executable, uint64_t offset, uint64_t size)
+{
+	return offset <= executable->size && size <= executable->size - offset;
+}
+
+static const char *read_headers(struct arena *arena, struct executable *executable)
+{
+	static const char truncated[] = "the executable is truncated or damaged";
+	GElf_Ehdr header;
+	GElf_Phdr segment;
+
+	if (!gelf_getehdr(executable->elf, &header))
+		return truncated;
+	if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+		return "an ELF file, but not an executable";
+	/* libelf takes a cut section table for an empty one. */
+	if (!holds(executable, header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize))
+		return truncated;
+	for (int i = 0; i < header.e_phnum; i++) {
+		if (!gelf_getphdr(executable->elf, i, &segment) ||
+		    (segment.p_filesz && !holds(executable, segment.p_offset, segment.p_filesz)))
+			return truncated;
+		if (segment.p_type == PT_INTERP && segment.p_filesz)
+			executable->interpreter = arena_copy(
+				arena, executable->bytes + segment.p_offset, segment.p_filesz);
+	}
+	return NULL;
+}
+
+struct executable *executable_open(struct arena *arena, const char *path, const char **problem)
+{
+	struct executable *executable = ARENA_NEW(arena, struct executable);
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd < 0) {
+		*problem = arena_printf(arena, "cannot read: %m");
+		return NULL;
+	}
+	*problem = map_file(arena, executable, fd);
+	close(fd);
+	if (!*problem)
+		*problem = read_headers(arena, executable);
+	return *problem ? NULL : executable;
+}
+
+const char *executable_section(const struct executable *executable, const char *name, size_t *size)
+{
+	size_t names;
+	GElf_Shdr header;
+
+	if (elf_getshdrstrndx(executable->elf, &names) != 0)
+		return NULL;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(executable->elf, section));) {
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
+			continue;
+		const char *found = elf_strptr(executable->elf, names, header.sh_name);
+		if (found && strcmp(found, name) == 0 &&
+		    holds(executable, header.sh_offset, header.sh_size)) {
+			*size = header.sh_size;
+			return executable->bytes + header.sh_offset;
+		}
+	}
+	return NULL;
+}

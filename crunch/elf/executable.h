@@ -1,0 +1,16 @@
+/* Reads a finished executable of any machine, class and byte order, without running it. */
+#pragma once
+
+#include "base/diag.h"
+
+struct executable {
+	const char *bytes; /* the whole file, mapped until the arena is freed */
+	size_t size;
+	const char *interpreter; /* the dynamic loader that it needs, or NULL if it is static */
+	struct Elf *elf;         /* private */
+};
+
+/* NULL unless path is a whole ELF executable, with the reason in problem. */
+struct executable *executable_open(struct arena *arena, const char *path, const char **problem);
+/* The contents of the named section, or NULL if the file holds none. */
+const char *executable_section(const struct executable *executable, const char *name, size_t *size);

@@ -1,0 +1,135 @@
+#include "manifest/manifest.h"
+
+#include "base/file.h"
+#include "base/map.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define VERSION_RECORD "V1"
+
+typedef VEC(char) byte_vector;
+
+static void add_record(struct arena *arena, byte_vector *bytes, char tag, const char *text)
+{
+	size_t size = strlen(text) + 1;
+
+	VEC_PUSH(arena, bytes, tag);
+	VEC_RESERVE(arena, bytes, size);
+	memcpy(bytes->items + bytes->count, text, size);
+	bytes->count += size;
+}
+
+const char *manifest_encode(struct arena *arena, const struct manifest *manifest, size_t *size)
+{
+	byte_vector bytes = { 0 };
+
+	add_record(arena, &bytes, VERSION_RECORD[0], &VERSION_RECORD[1]);
+	add_record(arena, &bytes, 'B', manifest->binary);
+	VEC_EACH (name, &manifest->names)
+		add_record(arena, &bytes, name->hidden ? 'H' : 'N',
+		           path_join(arena, name->folder, name->name));
+	VEC_EACH (package, &manifest->packages)
+		add_record(arena, &bytes, 'P', *package);
+	VEC_PUSH(arena, &bytes, '\0');
+	*size = bytes.count;
+	return bytes.items;
+}
+
+const char *manifest_clean_path(struct arena *arena, const char *path)
+{
+	struct words parts = { 0 };
+
+	for (char *rest = arena_strdup(arena, path), *part; (part = strsep(&rest, "/"));) {
+		if (strcmp(part, "..") == 0 || strlen(part) > NAME_MAX)
+			return NULL;
+		if (!TEXT_IS(part, "", "."))
+			words_add(arena, &parts, part);
+	}
+	return words_join(arena, &parts, "/");
+}
+
+static bool is_name(const char *text)
+{
+	return !TEXT_IS(text, "", ".", "..") && !strchr(text, '/') && strlen(text) <= NAME_MAX;
+}
+
+/* Returns what is wrong with an N or H record, or NULL after adding its name. */
+static const char *take_name(struct arena *arena, struct manifest *manifest, struct map *seen,
+                             const char *record)
+{
+	const char *path = record + 1, *name = path_base(path);
+	const char *folder = manifest_clean_path(arena, arena_copy(arena, path, name - path));
+
+	if (!is_name(name) || !folder || path[0] == '/' || strlen(path) >= PATH_MAX)
+		return "is not a name inside the install folder";
+	if (map_get(seen, name))
+		return "repeats a name";
+	map_put(arena, seen, name, name);
+	VEC_PUSH(arena, &manifest->names, (struct manifest_name){ name, folder, record[0] == 'H' });
+	return NULL;
+}
+
+struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const char *path,
+                                 const char *bytes, size_t size)
+{
+	struct manifest *manifest = ARENA_NEW(arena, struct manifest);
+	const char *record = arena_copy(arena, bytes, size), *end = record + size;
+	struct map seen = { 0 };
+
+	if (record[0] != VERSION_RECORD[0]) {
+		diag_error(diag, IN_FILE(path), "damaged manifest: it has no version");
+		return NULL;
+	}
+	if (strcmp(record, VERSION_RECORD) != 0) {
+		diag_error(diag, IN_FILE(path),
+		           "the manifest has version %.16s, and this crunchgen reads version %s",
+		           record + 1, &VERSION_RECORD[1]);
+		diag_note(diag, "use the crunchgen that built the binary, or build it again");
+		return NULL;
+	}
+	for (; record < end && *record; record += strlen(record) + 1) {
+		const char *problem = NULL;
+
+		if (*record == 'N' || *record == 'H')
+			problem = take_name(arena, manifest, &seen, record);
+		else if (*record == 'P')
+			words_add(arena, &manifest->packages, record + 1);
+		else if (*record == 'B' && !is_name(manifest->binary = record + 1))
+			problem = "is not a file's name";
+		if (problem) {
+			diag_error(diag, IN_FILE(path), "damaged manifest: '%.300s' %s", record + 1,
+			           problem);
+			return NULL;
+		}
+	}
+	if (record < end && manifest->binary)
+		return manifest;
+	diag_error(diag, IN_FILE(path), "damaged manifest: %s",
+	           record < end ? "it does not name the binary" : "it is truncated");
+	return NULL;
+}
+
+struct manifest *manifest_read(struct arena *arena, struct diag *diag, const char *path)
+{
+	const char *problem;
+	size_t size;
+	const struct executable *executable = executable_open(arena, path, &problem);
+
+	if (!executable) {
+		diag_error(diag, IN_FILE(path), "%s", problem);
+		return NULL;
+	}
+	const char *bytes = executable_section(executable, MANIFEST_SECTION, &size);
+	if (!bytes) {
+		diag_error(diag, IN_FILE(path), "not a crunched binary: it has no section %s",
+		           MANIFEST_SECTION);
+		diag_note(diag,
+		          "crunchgen build writes that section; tools such as sstrip remove it");
+		return NULL;
+	}
+	struct manifest *manifest = manifest_decode(arena, diag, path, bytes, size);
+	if (manifest)
+		manifest->executable = executable;
+	return manifest;
+}
