@@ -1,0 +1,143 @@
+#include "image/tree.h"
+
+#include "base/file.h"
+#include "manifest/manifest.h"
+
+#include <fts.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+const struct image_file *tree_find(const struct image_tree *tree, const char *path)
+{
+	return map_get(&tree->by_path, path);
+}
+
+bool tree_put(struct arena *arena, struct diag *diag, struct image_tree *tree,
+              struct image_file file)
+{
+	struct image_file *old = map_get(&tree->by_path, file.path);
+	const char *folder = path_folder(arena, file.path);
+
+	/* This also keeps files from being written through a symlink when the image is unpacked. */
+	if (old && S_ISDIR(old->mode) != S_ISDIR(file.mode))
+		return diag_error(diag, IN_FILE(file.source), "/%s is %s folder in the image",
+		                  file.path,
+		                  S_ISDIR(old->mode) ? "already a" : "already there, and is not a");
+	if (old) {
+		*old = file;
+		return true;
+	}
+	if (strlen(file.path) >= PATH_MAX)
+		return diag_error(diag, IN_FILE(file.source), "its path in the image is too long");
+	const struct image_file *parent = tree_find(tree, folder);
+	if (!TEXT_IS(folder, ".") && !(parent && S_ISDIR(parent->mode)) &&
+	    !tree_put(arena, diag, tree,
+	              (struct image_file){ folder, S_IFDIR | 0755, .source = file.source }))
+		return false;
+	struct image_file *copy = arena_copy(arena, &file, sizeof(file));
+	VEC_PUSH(arena, &tree->files, copy);
+	map_put(arena, &tree->by_path, file.path, copy);
+	return true;
+}
+
+static bool add_entry(struct arena *arena, struct diag *diag, struct image_tree *tree,
+                      const FTSENT *entry, const char *path)
+{
+	const struct stat *status = entry->fts_statp;
+	struct image_file file = { path, status->st_mode,
+		                   .source = arena_strdup(arena, entry->fts_path) };
+	char text[PATH_MAX];
+
+	if (S_ISSOCK(file.mode)) {
+		diag_warning(diag, IN_FILE(file.source), "a socket is left out");
+		return true;
+	}
+	/* An overlay has no say in the modes of / and of /tmp, which is sticky. */
+	if (S_ISDIR(file.mode) &&
+	    (!*path || (tree_find(tree, path) && (tree_find(tree, path)->mode & S_ISVTX))))
+		return true;
+	if (S_ISLNK(file.mode)) {
+		ssize_t length = readlink(file.source, text, sizeof(text));
+
+		if (length < 0)
+			return diag_error(diag, IN_FILE(file.source), "cannot read: %m");
+		file.bytes = arena_copy(arena, text, length);
+	} else if (S_ISREG(file.mode)) {
+		file.size = status->st_size;
+		if (status->st_nlink > 1) {
+			file.identity.device = status->st_dev;
+			file.identity.inode = status->st_ino;
+		}
+	} else if (S_ISCHR(file.mode) || S_ISBLK(file.mode)) {
+		file.device = status->st_rdev;
+	}
+	return tree_put(arena, diag, tree, file);
+}
+
+static bool add_walk(struct arena *arena, struct diag *diag, struct image_tree *tree,
+                     const char *source, const char *top, const char *skipped)
+{
+	FTS *walk = fts_open((char *[]){ (char *)source, NULL },
+	                     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+	struct stat skip = { 0 };
+	bool ok = true;
+
+	if (!walk)
+		return diag_error(diag, IN_FILE(source), "cannot read: %m");
+	stat(skipped, &skip);
+	for (const FTSENT *entry; ok && (entry = fts_read(walk));) {
+		const struct stat *status = entry->fts_statp;
+		const char *below = entry->fts_level ? entry->fts_path + strlen(source) : "";
+
+		if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
+		    entry->fts_info == FTS_NS)
+			ok = diag_error(diag, IN_FILE(entry->fts_path), "cannot read: %s",
+			                strerror(entry->fts_errno));
+		else if (status->st_dev == skip.st_dev && status->st_ino == skip.st_ino)
+			ok = entry->fts_level || diag_error(diag, IN_FILE(source),
+			                                    "the image would replace this input");
+		else if (entry->fts_info != FTS_DP)
+			ok = add_entry(arena, diag, tree, entry,
+			               manifest_clean_path(
+					       arena, arena_printf(arena, "%s/%s", top, below)));
+	}
+	fts_close(walk);
+	return ok;
+}
+
+bool tree_add(struct arena *arena, struct diag *diag, struct image_tree *tree, const char *addition,
+              const char *skipped)
+{
+	const char *source = addition, *path = "/", *colon = strchr(addition, ':');
+
+	/* Either side may hold colons: the source is the longest part that exists. */
+	for (const char *at = colon; at && access(addition, F_OK) != 0; at = strchr(at + 1, ':')) {
+		const char *before = arena_copy(arena, addition, at - addition);
+
+		if (at == colon || access(before, F_OK) == 0)
+			source = before, path = at + 1;
+	}
+	if (access(source, F_OK) != 0)
+		return diag_error(diag, IN_FILE(source), "cannot add it to the image: %m");
+	const char *top = manifest_clean_path(arena, path);
+	if (!top)
+		return diag_error(diag, IN_FILE(source), "'%s' is not a path inside the image",
+		                  path);
+	const struct image_file *there = tree_find(tree, top);
+	if (!file_is_folder(source) &&
+	    (!*top || text_ends_with(path, "/") || (there && S_ISDIR(there->mode))))
+		top = path_join(arena, top, path_base(source));
+	return add_walk(arena, diag, tree, source, top, skipped);
+}
+
+static int compare_paths(const void *one, const void *other)
+{
+	return strcmp((*(struct image_file *const *)one)->path,
+	              (*(struct image_file *const *)other)->path);
+}
+
+void tree_sort(struct image_tree *tree)
+{
+	VEC_SORT(&tree->files, compare_paths);
+}

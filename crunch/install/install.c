@@ -1,0 +1,108 @@
+#include "install/install.h"
+
+#include "base/file.h"
+#include "install/placement.h"
+#include "install/plan.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Logs a change. Returns whether to make it. */
+static bool announce(const struct install_options *options, const char *verb, const char *path)
+{
+	if (options->log)
+		fprintf(options->log, "%s %s\n", verb, path);
+	return !options->dry_run;
+}
+
+/* Writes the binary beside its place, and to the disk, for a rescue must survive a crash. */
+static bool stage_binary(struct arena *arena, struct diag *diag, struct output *output,
+                         const char *path, const struct executable *executable, mode_t mode)
+{
+	/* An output will not replace a device or a pipe, but --force may ask for that. */
+	if (access(path, F_OK) == 0 && !file_is_regular(path))
+		unlink(path);
+	if (!output_open(arena, diag, output, path, 0700))
+		return false;
+	int fd = fileno(output->stream);
+	if (fwrite(executable->bytes, 1, executable->size, output->stream) == executable->size &&
+	    fflush(output->stream) == 0 && fchmod(fd, mode) == 0 && fsync(fd) == 0)
+		return true;
+	diag_error(diag, IN_FILE(path), "cannot write: %m");
+	output_discard(output);
+	return false;
+}
+
+static bool make_link(struct arena *arena, struct diag *diag, const char *path, const char *binary,
+                      bool symbolic)
+{
+	const char *temporary = path_join(arena, path_folder(arena, path), ".crunch-link");
+
+	unlink(temporary);
+	int status = symbolic ? symlink(placement_link_text(arena, path, binary), temporary)
+	                      : link(binary, temporary);
+	if (status == 0 && rename(temporary, path) == 0)
+		return true;
+	bool needs_symlinks = !symbolic && (errno == EXDEV || errno == EMLINK);
+	diag_error(diag, IN_FILE(path), "cannot make the link: %m");
+	if (needs_symlinks)
+		diag_note(diag, "to make symlinks instead, add --symlinks");
+	unlink(temporary);
+	return false;
+}
+
+static bool apply(struct arena *arena, struct diag *diag, const struct install_plan *plan,
+                  const struct manifest *manifest, const struct install_options *options)
+{
+	struct output output = { 0 };
+	bool ok = true;
+
+	VEC_EACH (folder, &plan->folders)
+		if (announce(options, "mkdir", *folder) && !file_make_folders(arena, diag, *folder))
+			return false;
+	if (!plan->in_place) {
+		if (announce(options, "copy", plan->binary) &&
+		    !stage_binary(arena, diag, &output, plan->binary, manifest->executable,
+		                  options->mode ? options->mode : 0755))
+			return false;
+	} else if (options->mode && announce(options, "chmod", plan->binary) &&
+	           chmod(plan->binary, options->mode) != 0) {
+		return diag_error(diag, IN_FILE(plan->binary), "cannot set the mode: %m");
+	}
+	/* The old binary is the record of the old names, so they go before it does. */
+	VEC_EACH (stale, &plan->stale)
+		if (announce(options, "remove", *stale) && unlink(*stale) != 0)
+			ok = diag_error(diag, IN_FILE(*stale), "cannot remove the stale name: %m");
+	if (output.stream && !output_commit(diag, &output))
+		return false;
+	VEC_EACH (path, &plan->links)
+		if (announce(options, options->symlinks ? "symlink" : "link", *path) &&
+		    !make_link(arena, diag, *path, plan->binary, options->symlinks))
+			return false;
+	return ok;
+}
+
+bool install_run(struct arena *arena, struct diag *diag, const struct install_options *options)
+{
+	const struct manifest *manifest = manifest_read(arena, diag, options->binary);
+	const struct install_plan *plan;
+
+	if (!manifest)
+		return false;
+	/* Two installations take turns by locking the folder, which must exist for that. */
+	if (!options->dry_run && access(options->folder, F_OK) != 0 &&
+	    (!plan_installation(arena, diag, manifest, options) ||
+	     !file_make_folders(arena, diag, options->folder)))
+		return false;
+	int lock = open(options->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (lock >= 0)
+		flock(lock, LOCK_EX);
+	plan = plan_installation(arena, diag, manifest, options);
+	bool ok = plan && apply(arena, diag, plan, manifest, options);
+	if (lock >= 0)
+		close(lock);
+	return ok;
+}

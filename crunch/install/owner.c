@@ -1,0 +1,61 @@
+#include "install/owner.h"
+
+#include "install/placement.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct build foreign;
+
+/* The folder may be /usr/bin, so each file is unmapped at once and its faults are not reported. */
+static const struct build *read_build(struct owner *owner, const char *path)
+{
+	struct arena *scratch = arena_new();
+	const struct manifest *manifest = NULL;
+	const char *problem, *bytes;
+	size_t size;
+	const struct executable *executable = executable_open(scratch, path, &problem);
+
+	if (executable && (bytes = executable_section(executable, MANIFEST_SECTION, &size))) {
+		struct diag ignored = { .stream = fmemopen(NULL, 1, "w+") };
+
+		if (ignored.stream) {
+			manifest = manifest_decode(owner->arena, &ignored, path, bytes, size);
+			fclose(ignored.stream);
+		}
+	}
+	arena_free(scratch);
+	if (!manifest || strcmp(manifest->binary, owner->name) != 0)
+		return &foreign;
+	struct build *build = ARENA_NEW(owner->arena, struct build);
+	build->manifest = manifest;
+	VEC_EACH (name, &manifest->names)
+		map_put(owner->arena, &build->names, name->name, name);
+	VEC_PUSH(owner->arena, &owner->builds, build);
+	return build;
+}
+
+const struct build *owner_find_build(struct owner *owner, const char *path,
+                                     const struct stat *status)
+{
+	const unsigned long long inode[] = { status->st_dev, status->st_ino };
+
+	if (!S_ISREG(status->st_mode))
+		return NULL;
+	void **known = map_slot(owner->arena, &owner->by_inode, inode, sizeof(inode));
+	if (!*known)
+		*known = (void *)read_build(owner, path);
+	return *known == &foreign ? NULL : *known;
+}
+
+bool owner_made_symlink(const struct owner *owner, const char *path)
+{
+	char text[PATH_MAX];
+	ssize_t length = readlink(path, text, sizeof(text) - 1);
+
+	if (length < 0)
+		return false;
+	text[length] = '\0';
+	return strcmp(text, placement_link_text(owner->arena, path, owner->path)) == 0;
+}

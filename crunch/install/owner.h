@@ -1,0 +1,30 @@
+/*
+ * Tells an installation's own files from others', with no record kept: a file is its own if it is
+ * any build of a crunched binary of the same name, or a symlink straight to the installed one.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "manifest/manifest.h"
+
+#include <sys/stat.h>
+
+/* One build of the binary. */
+struct build {
+	const struct manifest *manifest;
+	struct map names; /* to their struct manifest_name */
+};
+
+struct owner {
+	struct arena *arena;
+	const char *name;                 /* the binary's own */
+	const char *path;                 /* where it installs */
+	VEC(const struct build *) builds; /* those met so far */
+	struct map by_inode;              /* private */
+};
+
+/* The build that the file at path is, or NULL. status is from lstat. */
+const struct build *owner_find_build(struct owner *owner, const char *path,
+                                     const struct stat *status);
+/* Whether path is the symlink that an installation would make there. */
+bool owner_made_symlink(const struct owner *owner, const char *path);

@@ -1,0 +1,36 @@
+#include "install/placement.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+struct placement placement_make(struct arena *arena, const struct manifest *manifest, bool tree,
+                                const char *flat)
+{
+	struct placement placement = { .binary = path_join(arena, tree ? "bin" : flat,
+		                                           manifest->binary) };
+
+	VEC_EACH (name, &manifest->names) {
+		const char *path = path_join(arena, tree ? name->folder : flat, name->name);
+
+		if (strcmp(name->name, manifest->binary) == 0)
+			placement.binary = path;
+		else if (!name->hidden)
+			words_add(arena, &placement.links, path);
+	}
+	return placement;
+}
+
+const char *placement_link_text(struct arena *arena, const char *link, const char *target)
+{
+	struct words parts = { 0 };
+	size_t common = 0;
+
+	for (size_t i = 0; link[i] && link[i] == target[i]; i++)
+		if (link[i] == '/')
+			common = i + 1;
+	for (const char *rest = link + common; (rest = strchr(rest, '/')); rest++)
+		words_add(arena, &parts, "..");
+	words_add(arena, &parts, target + common);
+	return words_join(arena, &parts, "/");
+}

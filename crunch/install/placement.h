@@ -1,0 +1,17 @@
+/* Where a binary and its names go, in an install folder or an image. */
+#pragma once
+
+#include "manifest/manifest.h"
+
+/* Paths are relative to the root of the installation. */
+struct placement {
+	const char *binary;
+	struct words links; /* in config order; hidden names and the binary's own have none */
+};
+
+/* With tree, each name goes in its own folder and the binary in bin; otherwise all go in flat. */
+struct placement placement_make(struct arena *arena, const struct manifest *manifest, bool tree,
+                                const char *flat);
+
+/* The text of a relative symlink at link that leads to target. Both are clean and share a root. */
+const char *placement_link_text(struct arena *arena, const char *link, const char *target);

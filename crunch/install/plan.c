@@ -1,0 +1,245 @@
+#include "install/plan.h"
+
+#include "base/file.h"
+#include "install/owner.h"
+#include "install/placement.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+
+struct planner {
+	struct arena *arena;
+	struct diag *diag;
+	const struct install_options *options;
+	struct install_plan *plan;
+	struct owner owner;
+	const char *root;
+	struct map folders; /* relative folder to its real path */
+	struct map missing; /* the folders to make, and their missing parents */
+	struct map wanted;  /* the binary and its links */
+	struct map scanned;
+	const struct build *previous; /* what the binary replaces, if that is known */
+	bool forceable;
+};
+
+/* Like realpath, but the end of the path may be missing. NULL with errno set on failure. */
+static const char *real_folder(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+	struct stat status;
+
+	if (realpath(path, real)) {
+		if (file_is_folder(real))
+			return arena_strdup(arena, real);
+		errno = ENOTDIR;
+		return NULL;
+	}
+	if (errno != ENOENT || lstat(path, &status) == 0 || TEXT_IS(path, "", "."))
+		return NULL;
+	const char *parent = real_folder(arena, path_folder(arena, path));
+	char *name = arena_strdup(arena, path);
+	while (text_ends_with(name, "/"))
+		name[strlen(name) - 1] = '\0';
+	if (!parent || TEXT_IS(path_base(name), "."))
+		return parent;
+	errno = ENOENT;
+	return TEXT_IS(path_base(name), "..") ? NULL : path_join(arena, parent, path_base(name));
+}
+
+static bool is_inside(const char *path, const char *root)
+{
+	const char *rest = text_after(path, root);
+
+	return rest && (!*rest || *rest == '/' || TEXT_IS(root, "/"));
+}
+
+/* The real path of a folder of the installation. NULL if it cannot be one; errno is then EXDEV for
+ * one that is outside. */
+static const char *find_folder(struct planner *planner, const char *folder)
+{
+	const char *real = map_get(&planner->folders, folder);
+
+	if (real)
+		return real;
+	real = real_folder(planner->arena, path_join(planner->arena, planner->root, folder));
+	if (real && !is_inside(real, planner->root)) {
+		errno = EXDEV;
+		return NULL;
+	}
+	if (real)
+		map_put(planner->arena, &planner->folders, folder, real);
+	return real;
+}
+
+/* The real path for a file of the installation, whose folder is added to the plan if missing. */
+static const char *locate(struct planner *planner, const char *path)
+{
+	struct arena *arena = planner->arena;
+	const char *folder = path_folder(arena, path), *real = find_folder(planner, folder);
+
+	if (!real) {
+		int cause = errno;
+
+		diag_error(planner->diag, IN_FILE(path_join(arena, planner->root, folder)),
+		           "cannot install there: %s",
+		           cause == EXDEV ? "a symlink leads outside the install folder"
+		                          : strerror(cause));
+		return NULL;
+	}
+	if (!map_get(&planner->missing, real) && !file_is_folder(real)) {
+		words_add(arena, &planner->plan->folders, real);
+		for (const char *up = real; !file_is_folder(up); up = path_folder(arena, up))
+			map_put(arena, &planner->missing, up, up);
+	}
+	const char *located = path_join(arena, real, path_base(path));
+	map_put(arena, &planner->wanted, located, located);
+	return located;
+}
+
+static bool same_inode(const struct stat *one, const struct stat *other)
+{
+	return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+/* Reports what is in the way at path. Returns whether a file is there, with its status. */
+static bool check_target(struct planner *planner, const char *path, struct stat *status)
+{
+	if (lstat(path, status) != 0) {
+		if (errno != ENOENT)
+			diag_error(planner->diag, IN_FILE(path), "cannot install there: %m");
+		else if (map_get(&planner->missing, path))
+			diag_error(planner->diag, IN_FILE(path),
+			           "needed both as a name and as a folder");
+		return false;
+	}
+	if (S_ISDIR(status->st_mode) || (S_ISLNK(status->st_mode) && file_is_folder(path))) {
+		diag_error(planner->diag, IN_FILE(path), "a folder is in the way");
+	} else if (!owner_find_build(&planner->owner, path, status) &&
+	           !owner_made_symlink(&planner->owner, path) && !planner->options->force) {
+		diag_error(planner->diag, IN_FILE(path), "exists, and does not belong to %s",
+		           planner->owner.name);
+		planner->forceable = true;
+	}
+	return true;
+}
+
+static bool is_stale(struct planner *planner, const char *folder, const char *name)
+{
+	const char *path = path_join(planner->arena, folder, name);
+	const struct build *build;
+	struct stat status;
+
+	if (map_get(&planner->wanted, path) || lstat(path, &status) != 0)
+		return false;
+	if (!S_ISLNK(status.st_mode))
+		build = owner_find_build(&planner->owner, path, &status);
+	else if (!owner_made_symlink(&planner->owner, path))
+		return false;
+	else if (!(build = planner->previous))
+		/* The binary was rebuilt in place, and its old names are lost. */
+		return planner->plan->in_place;
+	/* A backup copy, or a link under a name of the user's, is in no manifest. */
+	const struct manifest_name *listed = build ? map_get(&build->names, name) : NULL;
+	if (!listed || listed->hidden)
+		return false;
+	const char *home = find_folder(planner, planner->options->tree ? listed->folder : "");
+	return home && strcmp(home, folder) == 0;
+}
+
+static void scan_folder(struct planner *planner, const char *folder)
+{
+	const char *real = find_folder(planner, folder);
+	struct dirent **entries;
+
+	if (!real || map_get(&planner->scanned, real))
+		return;
+	map_put(planner->arena, &planner->scanned, real, real);
+	int count = scandir(real, &entries, NULL, alphasort);
+	if (count < 0) {
+		if (errno != ENOENT)
+			diag_warning(planner->diag, IN_FILE(real),
+			             "cannot look for stale names: %m");
+		return;
+	}
+	for (int i = 0; i < count; i++) {
+		if (is_stale(planner, real, entries[i]->d_name))
+			words_add(planner->arena, &planner->plan->stale,
+			          path_join(planner->arena, real, entries[i]->d_name));
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+static void find_stale(struct planner *planner)
+{
+	static const char *const usual[] = { "bin", "sbin", "usr/bin", "usr/sbin" };
+
+	scan_folder(planner, "");
+	if (!planner->options->tree)
+		return;
+	for (size_t i = 0; i < COUNT_OF(usual); i++)
+		scan_folder(planner, usual[i]);
+	/* A scan may meet more builds. */
+	for (size_t i = 0; i < planner->owner.builds.count; i++) {
+		const struct manifest *manifest = planner->owner.builds.items[i]->manifest;
+
+		VEC_EACH (name, &manifest->names)
+			scan_folder(planner, name->folder);
+	}
+}
+
+static void plan_files(struct planner *planner, const struct words *links)
+{
+	const struct install_options *options = planner->options;
+	struct install_plan *plan = planner->plan;
+	struct stat source, status;
+
+	if (check_target(planner, plan->binary, &status)) {
+		plan->in_place =
+			stat(options->binary, &source) == 0 && same_inode(&source, &status);
+		if (!plan->in_place)
+			planner->previous =
+				owner_find_build(&planner->owner, plan->binary, &status);
+	}
+	VEC_EACH (link, links) {
+		bool done = check_target(planner, *link, &status) &&
+		            (options->symlinks ? owner_made_symlink(&planner->owner, *link)
+		                               : plan->in_place && same_inode(&source, &status));
+		if (!done)
+			words_add(planner->arena, &plan->links, *link);
+	}
+}
+
+struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
+                                       const struct manifest *manifest,
+                                       const struct install_options *options)
+{
+	struct install_plan *plan = ARENA_NEW(arena, struct install_plan);
+	struct planner planner = { .arena = arena, .diag = diag, .options = options, .plan = plan };
+	const struct placement placement = placement_make(arena, manifest, options->tree, "");
+	const unsigned errors = diag->errors;
+	struct words links = { 0 };
+
+	planner.root = real_folder(arena, options->folder);
+	if (!planner.root) {
+		diag_error(diag, IN_FILE(options->folder), "cannot install there: %m");
+		return NULL;
+	}
+	plan->binary = locate(&planner, placement.binary);
+	for (size_t i = 0; diag->errors == errors && i < placement.links.count; i++)
+		words_add(arena, &links, locate(&planner, placement.links.items[i]));
+	if (diag->errors != errors)
+		return NULL;
+	planner.owner =
+		(struct owner){ .arena = arena, .name = manifest->binary, .path = plan->binary };
+	plan_files(&planner, &links);
+	if (diag->errors != errors) {
+		diag_note(diag, "nothing was changed%s",
+		          planner.forceable ? "; to replace others' files, add --force" : "");
+		return NULL;
+	}
+	find_stale(&planner);
+	return plan;
+}

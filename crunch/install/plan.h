@@ -1,0 +1,18 @@
+/* What an installation has to change. Making the plan changes nothing. */
+#pragma once
+
+#include "install/install.h"
+
+/* Paths are absolute and pass through no symlink. */
+struct install_plan {
+	const char *binary;
+	bool in_place;        /* the file to install is already there */
+	struct words folders; /* to make */
+	struct words links;   /* to make or replace */
+	struct words stale;   /* to remove */
+};
+
+/* NULL after reporting every file that is in the way. */
+struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
+                                       const struct manifest *manifest,
+                                       const struct install_options *options);
