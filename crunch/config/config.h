@@ -4,6 +4,30 @@
 #include "base/diag.h"
 #include "base/words.h"
 
+enum config_dialect { DIALECT_FREEBSD, DIALECT_NETBSD, DIALECT_OPENBSD };
+
+/* What the BSD command line adds to a config. Zeroed, it adds nothing. */
+struct config_options {
+	enum config_dialect dialect;
+	const char *top;           /* -D: the base of relative source folders */
+	struct words lib_folders;  /* -L */
+	const char *header;        /* -h: a makefile read before each program's own */
+	struct words make_lines;   /* -v: lines read with it */
+	struct words make_args;    /* -V, as NAME=VALUE */
+	const char *object_prefix; /* -p */
+	const char *object_folder; /* OpenBSD's -O */
+	bool under_prefix;         /* FreeBSD's -o: build in the prefix plus the source folder */
+	bool prebuilt;             /* NetBSD's -o: build nothing */
+};
+
+/* One folder of a srcdirs line. */
+struct config_srcdir {
+	const char *path;
+	const char *fallback; /* the same folder from the config's own, if that is another */
+	struct place place;
+	bool after_package; /* a package or links line comes before it */
+};
+
 struct config_program {
 	const char *name;
 	struct place place;    /* its progs line */
@@ -11,8 +35,12 @@ struct config_program {
 	struct words objpaths; /* special objpaths */
 	struct words lib;      /* special lib, in link order */
 	const char *from;      /* special from PACKAGE[:OUTPUT], or NULL */
-	struct place from_place;
+	struct place from_place, srcdir_place, objpaths_place;
 	bool privileged; /* special privileged: keeps set-uid and set-gid rights */
+	/* More special lines, for programs with a makefile. */
+	const char *objdir, *objvar, *makefile;
+	struct words objs, buildopts;
+	struct words keep; /* symbols that the other programs may use */
 };
 
 /* A name that the binary answers to: each program's own, and those of ln and alias lines. */
@@ -43,6 +71,8 @@ struct config {
 	/* From the directives, else from CC, CFLAGS and LDFLAGS; cc is never empty. */
 	struct words cc, cflags, ldflags;
 	struct words srcdirs, libs;
+	VEC(struct config_srcdir) search; /* srcdirs in full */
+	struct words libdirs, buildopts;
 	struct words libs_so; /* any word here makes the binary dynamic */
 	VEC(struct config_program) programs;
 	VEC(struct config_name) names; /* in config order, no two alike */
@@ -51,7 +81,24 @@ struct config {
 	bool no_arena;       /* arena off */
 	const char *profile; /* profile FILE, or NULL */
 	struct place profile_place;
+	struct words listed; /* every name as often as it is claimed, for crunchgen -l */
+	struct words files;  /* the config and those it includes */
+	struct config_options options;
 };
 
-/* NULL after reporting every error. Paths in the result are usable from the current folder. */
+/*
+ * NULL after reporting every error. Paths in the result are usable from the current folder, and
+ * those inside cc, flags and libraries from any folder.
+ */
 struct config *config_read(struct arena *arena, struct diag *diag, const char *path);
+struct config *config_read_with(struct arena *arena, struct diag *diag, const char *path,
+                                const struct config_options *options);
+
+/*
+ * Compiler flags that suit crunching, to go before the config's cflags. Without unwinding there
+ * are no unwind tables, which only C can spare. The absolute folder, unless NULL, is left out of
+ * __FILE__ and debug information, so that objects do not depend on where they are built.
+ */
+struct words config_crunch_flags(struct arena *arena, const char *folder, bool unwinding);
+/* The C++ driver that goes with cc, such as "ccache g++"; empty if there is none. */
+struct words config_cxx(struct arena *arena, const struct config *config);

@@ -1,0 +1,198 @@
+/*
+ * BSD configs have no quoting, and names such as it's are ordinary there. So a quote counts only
+ * where it opens a word or an option's value, and only if its partner ends a word.
+ */
+#include "config/lines.h"
+
+#include "base/file.h"
+#include "base/map.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+
+struct reader {
+	struct arena *arena;
+	struct diag *diag;
+	struct config_text *text;
+	struct map files; /* real path to a flag: still being read */
+	size_t bytes;
+};
+
+struct scanner {
+	char *at;
+	bool shell_escapes; /* a backslash protects a quote or a space, as in flags for a shell */
+	bool unclosed[2];   /* no partner is left on this line for ' or " */
+};
+
+static bool ends_word(char c)
+{
+	return !c || c == '#' || isspace((unsigned char)c);
+}
+
+static bool is_escape(const char *at, char quote)
+{
+	return quote == '"' && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
+}
+
+/* The partner of the quote that the scanner is at, or NULL. */
+static const char *find_partner(struct scanner *scanner)
+{
+	char quote = *scanner->at;
+
+	if ((quote != '"' && quote != '\'') || scanner->unclosed[quote == '"'])
+		return NULL;
+	for (const char *at = scanner->at + 1; *at; at += 1 + is_escape(at, quote))
+		if (*at == quote && ends_word(at[1]))
+			return at;
+	scanner->unclosed[quote == '"'] = true;
+	return NULL;
+}
+
+static bool may_open_quote(const char *word, size_t length)
+{
+	return length == 0 || word[length - 1] == '=' || (length == 2 && word[0] == '-');
+}
+
+/* Unquotes a word in place, and returns its length. */
+static size_t scan_word(struct scanner *scanner)
+{
+	char *word = scanner->at;
+	size_t length = 0;
+
+	for (; !ends_word(*scanner->at); scanner->at++) {
+		const char *partner = may_open_quote(word, length) ? find_partner(scanner) : NULL;
+
+		if (partner) {
+			while (++scanner->at < partner) {
+				scanner->at += is_escape(scanner->at, *partner);
+				word[length++] = *scanner->at;
+			}
+			continue;
+		}
+		if (scanner->shell_escapes && scanner->at[0] == '\\' && scanner->at[1] &&
+		    strchr("\"' ", scanner->at[1]))
+			scanner->at++;
+		word[length++] = *scanner->at;
+	}
+	return length;
+}
+
+static struct words split_line(struct arena *arena, char *line)
+{
+	struct scanner scanner = { .at = line };
+	struct words words = { 0 };
+
+	for (char after = ' '; after && after != '#'; scanner.at++) {
+		char *word = scanner.at;
+
+		if (ends_word(*word)) {
+			after = *word;
+			continue;
+		}
+		size_t length = scan_word(&scanner);
+		after = *scanner.at;
+		word[length] = '\0';
+		words_add(arena, &words, word);
+		if (words.count == 1)
+			scanner.shell_escapes =
+				TEXT_IS(word, "cc", "cflags", "ldflags", "package", "buildopts");
+	}
+	return words;
+}
+
+static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth);
+
+/* Beside the including file, else in the current folder, else among the installed configs. */
+static bool include(struct reader *reader, const struct config_line *line, unsigned depth)
+{
+	if (line->words.count != 2)
+		return diag_error(reader->diag, line->place, "expected: include FILE");
+	if (depth == CONFIG_MAX_DEPTH)
+		return diag_error(reader->diag, line->place, "includes nest more than %d deep",
+		                  CONFIG_MAX_DEPTH);
+	const char *name = line->words.items[1];
+	const char *places[] = { path_join(reader->arena, line->file->folder, name), name,
+		                 path_of_data(reader->arena, name) };
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (file_is_regular(places[i]))
+			return read_file(reader, places[i], line->place, depth + 1);
+	return read_file(reader, places[0], line->place, depth + 1);
+}
+
+static char *read_text(struct reader *reader, const char *path, struct place from)
+{
+	size_t size;
+	char *text = file_read(reader->arena, path, CONFIG_MAX_BYTES - reader->bytes, &size);
+
+	if (!text && errno == EFBIG)
+		diag_error(reader->diag, IN_FILE(path), "the config is over the limit of %d MiB",
+		           CONFIG_MAX_BYTES >> 20);
+	else if (!text && from.line)
+		diag_error(reader->diag, from, "cannot include %s: %m", path);
+	else if (!text)
+		diag_error(reader->diag, from, "cannot read the config: %m");
+	if (!text)
+		return NULL;
+	if (strlen(text) != size) {
+		bool wide = text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff");
+
+		diag_error(reader->diag, IN_FILE(path), "not a config: %s",
+		           wide ? "it is UTF-16; save it as UTF-8" : "it holds a NUL byte");
+		return NULL;
+	}
+	reader->bytes += size;
+	return text_after(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+static const char *real_path(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+
+	return realpath(path, real) ? arena_strdup(arena, real) : path;
+}
+
+static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth)
+{
+	struct arena *arena = reader->arena;
+	const char *real = real_path(arena, path), *folder = path_folder(arena, path);
+	bool *reading = map_get(&reader->files, real);
+
+	/* A second include of a file adds nothing. */
+	if (reading)
+		return !*reading || diag_error(reader->diag, from, "%s includes itself", path);
+	char *rest = read_text(reader, path, from);
+	if (!rest)
+		return false;
+	reading = ARENA_NEW(arena, bool);
+	map_put(arena, &reader->files, real, reading);
+	words_add(arena, &reader->text->files, path);
+
+	struct config_file *file = ARENA_NEW(arena, struct config_file);
+	bool here = strcmp(real_path(arena, folder), real_path(arena, ".")) == 0;
+	*file = (struct config_file){ path, here ? NULL : folder, .included = depth > 0 };
+
+	const char *newline = strchr(rest, '\n') ? "\n" : "\r";
+	bool ok = *reading = true;
+	for (unsigned number = 1; ok && rest; number++) {
+		struct config_line line = { file,
+			                    { path, number },
+			                    split_line(arena, strsep(&rest, newline)) };
+
+		if (line.words.count && strcmp(line.words.items[0], "include") == 0)
+			ok = include(reader, &line, depth);
+		else if (line.words.count)
+			VEC_PUSH(arena, &reader->text->lines, line);
+	}
+	*reading = false;
+	return ok;
+}
+
+bool lines_read(struct arena *arena, struct diag *diag, const char *path, struct config_text *text)
+{
+	struct reader reader = { .arena = arena, .diag = diag, .text = text };
+
+	return read_file(&reader, path, IN_FILE(path), 0);
+}

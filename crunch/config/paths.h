@@ -1,0 +1,21 @@
+/*
+ * Relative paths. In the main config they start from the current folder, as in BSD, and from the
+ * config's own folder when nothing is there. In an included file they start from that file's.
+ */
+#pragma once
+
+#include "config/lines.h"
+
+/* Whether the two paths lead to one existing file or folder. */
+bool paths_same(const char *one, const char *other);
+
+/* Returns the place to look first. *second is another folder or file that exists too, or NULL. */
+const char *paths_candidates(struct arena *arena, const struct config_line *line, const char *path,
+                             const char **second);
+/* The first of those, with a warning if there are two. */
+const char *paths_resolve(struct arena *arena, struct diag *diag, const struct config_line *line,
+                          const char *path);
+
+/* Appends compiler arguments to list, with the files and folders that they name made absolute. */
+void paths_add_arguments(struct arena *arena, struct diag *diag, const struct config_line *line,
+                         const struct words *arguments, struct words *list);

@@ -1,0 +1,134 @@
+/* What may follow "special PROG". */
+#include "base/file.h"
+#include "config/parser.h"
+#include "config/paths.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void read_srcdir(struct parser *parser)
+{
+	const struct config_options *options = &parser->config->options;
+	const char *path = parser->args.items[0];
+	const char *from_top = path_join(parser->arena, options->top, path);
+
+	/* OpenBSD's -D does not apply here and NetBSD's does; with neither chosen, look. */
+	if (options->top && options->dialect != DIALECT_OPENBSD &&
+	    (options->dialect == DIALECT_NETBSD || file_is_folder(from_top)))
+		parser->program->srcdir = from_top;
+	else
+		parser->program->srcdir = parser_path(parser, path);
+	parser->program->srcdir_place = parser->line->place;
+}
+
+static void read_objdir(struct parser *parser)
+{
+	parser->program->objdir = parser_path(parser, parser->args.items[0]);
+}
+
+/* A second line adds to the list in NetBSD, and replaces it elsewhere. */
+static void start_list(struct parser *parser, struct words *list)
+{
+	if (!list->count || parser->config->options.dialect == DIALECT_NETBSD)
+		return;
+	diag_warning(parser->diag, parser->line->place, "this replaces the earlier %s of '%s'",
+	             parser->line->words.items[2], parser->program->name);
+	*list = (struct words){ 0 };
+}
+
+static void read_objs(struct parser *parser)
+{
+	start_list(parser, &parser->program->objs);
+	words_add_all(parser->arena, &parser->program->objs, &parser->args);
+}
+
+static void read_objpaths(struct parser *parser)
+{
+	start_list(parser, &parser->program->objpaths);
+	VEC_EACH (path, &parser->args)
+		words_add(parser->arena, &parser->program->objpaths, parser_path(parser, *path));
+	parser->program->objpaths_place = parser->line->place;
+}
+
+static void read_buildopts(struct parser *parser)
+{
+	start_list(parser, &parser->program->buildopts);
+	words_add_all(parser->arena, &parser->program->buildopts, &parser->args);
+}
+
+static void read_objvar(struct parser *parser)
+{
+	const char *name = parser->args.items[0], *end = name;
+
+	while (isalnum((unsigned char)*end) || (*end && strchr("_-.+", *end)))
+		end++;
+	if (*end || end == name)
+		diag_error(parser->diag, parser->line->place, "'%s' is no name of a make variable",
+		           name);
+	parser->program->objvar = name;
+}
+
+static void read_mf_name(struct parser *parser)
+{
+	parser->program->makefile = parser->args.items[0];
+}
+
+/* BSD needs an identifier for each program's stub. We make no stubs, so no names can collide. */
+static void read_ident(struct parser *parser)
+{
+	(void)parser;
+}
+
+static void read_keep(struct parser *parser)
+{
+	words_add_all(parser->arena, &parser->program->keep, &parser->args);
+}
+
+static void read_lib(struct parser *parser)
+{
+	paths_add_arguments(parser->arena, parser->diag, parser->line, &parser->args,
+	                    &parser->program->lib);
+}
+
+static void read_from(struct parser *parser)
+{
+	parser->program->from = parser->args.items[0];
+	parser->program->from_place = parser->line->place;
+}
+
+static void read_privileged(struct parser *parser)
+{
+	parser->program->privileged = true;
+}
+
+static void read_dir(struct parser *parser)
+{
+	struct declared *declared = map_get(&parser->declared, parser->program->name);
+	struct words parts = { 0 };
+	bool printable = true;
+
+	for (const char *at = parser->args.items[0]; *at; at++)
+		printable &= !iscntrl((unsigned char)*at);
+	for (char *rest = arena_strdup(parser->arena, parser->args.items[0]); rest;) {
+		const char *part = strsep(&rest, "/");
+
+		if (!TEXT_IS(part, "", "."))
+			words_add(parser->arena, &parts, part);
+	}
+	if (!printable || !parts.count || words_contain(&parts, ".."))
+		diag_error(parser->diag, parser->line->place,
+		           "the folder of '%s' must lie below the install folder, as sbin does",
+		           parser->program->name);
+	declared->folder = words_join(parser->arena, &parts, "/");
+}
+
+const struct directive special_directives[] = {
+	{ "srcdir", "DIR", read_srcdir },      { "objpaths", "FILE...", read_objpaths },
+	{ "lib", "[WORD...]", read_lib },      { "from", "PACKAGE[:OUTPUT]", read_from },
+	{ "dir", "FOLDER", read_dir },         { "privileged", "", read_privileged },
+	{ "objdir", "DIR", read_objdir },      { "objs", "OBJECT...", read_objs },
+	{ "objvar", "VARIABLE", read_objvar }, { "buildopts", "[WORD...]", read_buildopts },
+	{ "mf_name", "FILE", read_mf_name },   { "ident", "IDENTIFIER", read_ident },
+	{ "keep", "SYMBOL...", read_keep },    { "keepsymbols", "SYMBOL...", read_keep },
+	{ "lib_int", "ARCHIVE...", read_lib }, { 0 },
+};
