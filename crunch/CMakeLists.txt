@@ -1,4 +1,5 @@
-pkg_check_modules(CRUNCH_LIBS REQUIRED IMPORTED_TARGET libelf libbsd libxxhash jansson libarchive)
+pkg_check_modules(CRUNCH_LIBS REQUIRED IMPORTED_TARGET libelf libbsd libxxhash jansson libarchive
+	liblzma)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 
 # Every folder is a part of the library, except the commands and the code for the target.
@@ -36,3 +37,7 @@ endforeach()
 
 crunch_ship_data(${CMAKE_CURRENT_SOURCE_DIR}/runtime runtime)
 crunch_ship_data(${PROJECT_SOURCE_DIR}/linker-scripts linker-scripts)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/package/recorder/CMakeLists.txt)
+	add_subdirectory(package/recorder)
+endif()

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 tool_packages=(gcc libc6-dev make cmake pkg-config libelf-dev libbsd-dev libxxhash-dev uthash-dev
-	libjansson-dev libarchive-dev libgsl-dev)
+	libjansson-dev libarchive-dev liblzma-dev libgsl-dev)
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
