@@ -1,0 +1,35 @@
+/* What the files of the capture stage share while they build objects. */
+#pragma once
+
+#include "base/jobs.h"
+#include "base/stamp.h"
+#include "config/config.h"
+
+struct builder {
+	struct arena *arena;
+	struct diag *diag;
+	const struct config *config;
+	const char *work;
+	struct jobs *jobs;
+	struct words library_folders; /* folders of sources among the libraries, absolute */
+	bool has_cxx;                 /* some program is C++, so libraries need unwind tables */
+	const char *compiler_stamp;   /* private */
+	struct words compiler_key;
+};
+
+/* WORK/KIND/NAME, which is made. NULL on failure. */
+const char *builder_folder(struct builder *builder, const char *kind, const char *name);
+
+/*
+ * What else decides an object besides its command and sources: the compiler behind any wrapper,
+ * and the variables that it reads. Sets compiler_key, and compiler_stamp to a file that changes
+ * when the compiler does. The stamp of every object holds both.
+ */
+bool builder_check_compiler(struct builder *builder, struct place place);
+
+/* Runs the task, which makes output from the inputs, unless that is up to date. */
+void builder_add_step(struct builder *builder, struct task task, const struct words *inputs,
+                      const char *output);
+/* The same, for an archive of the objects. */
+void builder_add_archive(struct builder *builder, struct place place, const struct words *objects,
+                         const char *archive);

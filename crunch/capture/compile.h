@@ -1,0 +1,21 @@
+/* Compiling plain sources, which have no makefile. */
+#pragma once
+
+#include "capture/builder.h"
+
+struct unit {
+	struct place place;
+	const char *root;     /* an absolute folder, searched for headers and kept out of objects */
+	struct words sources; /* absolute */
+	const char *output;   /* the folder for the objects */
+	bool unwinding;       /* C++ exceptions may pass through its C */
+};
+
+/* Queues the sources whose objects are out of date, and appends the paths of all the objects. */
+bool compile_unit(struct builder *builder, const struct unit *unit, struct words *objects);
+
+bool compile_has_cxx(const struct words *sources);
+/* The C or the C++ driver. Empty after reporting that there is none. */
+struct words compile_driver(struct builder *builder, struct place place, bool cxx);
+/* The config's cflags, less a -std= that is meant for the other language. */
+struct words compile_cflags(struct builder *builder, bool cxx);
