@@ -92,6 +92,15 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 	return got == 0 ? text.items : NULL;
 }
 
+bool file_same_contents(struct arena *arena, const char *one, const char *other)
+{
+	size_t size, other_size;
+	const char *bytes = file_read(arena, one, SSIZE_MAX, &size);
+	const char *other_bytes = bytes ? file_read(arena, other, size, &other_size) : NULL;
+
+	return other_bytes && other_size == size && memcmp(bytes, other_bytes, size) == 0;
+}
+
 bool file_make_folders(struct arena *arena, struct diag *diag, const char *path)
 {
 	if (file_is_folder(path))

@@ -19,6 +19,7 @@ bool file_is_folder(const char *path);
 
 /* The contents and a NUL byte, or NULL with errno set: EFBIG past the limit. size may be NULL. */
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
+bool file_same_contents(struct arena *arena, const char *one, const char *other);
 bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
 /* Removes a tree, read-only folders too, following no symlink. An absent one is no error. */
 bool file_remove_tree(struct diag *diag, const char *path);

@@ -3,6 +3,8 @@
 
 #include "capture/capture.h"
 
+struct layout;
+
 struct pipeline_options {
 	const char *output; /* its basename is the binary's own name */
 	const char *work;   /* from pipeline_open_work */
@@ -22,6 +24,10 @@ const char *pipeline_open_work(struct arena *arena, struct diag *diag, const cha
 /* Writes the output, unless it is up to date, and keeps its twin with symbols. */
 bool pipeline_crunch(struct arena *arena, struct diag *diag, const struct config *config,
                      const struct capture *capture, const struct pipeline_options *options);
+/* The same, for those who also want to know what went where. NULL on failure. */
+const struct layout *pipeline_explain(struct arena *arena, struct diag *diag,
+                                      const struct config *config, const struct capture *capture,
+                                      const struct pipeline_options *options);
 
 /* The path of the unstripped twin. */
 const char *pipeline_twin(struct arena *arena, const struct pipeline_options *options);

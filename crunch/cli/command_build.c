@@ -1,0 +1,34 @@
+/* crunchgen build: from a config to the finished binary. */
+#include "cli/command.h"
+#include "cli/job.h"
+
+static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+{
+	static const struct option options[] = { JOB_OPTIONS, { "dump", 1, NULL, 'D' }, { 0 } };
+	struct job job = { 0 };
+
+	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, NULL)) != -1;) {
+		if (flag == 'D' && TEXT_IS(optarg, "capture", "resolve", "share", "layout"))
+			job.options.dump = optarg;
+		else if (!job_take_flag(diag, &job, flag, optarg))
+			return STATUS_USAGE;
+	}
+	if (argc - optind != 1)
+		return STATUS_USAGE;
+	return job_capture(arena, diag, &job, argv[optind]) &&
+	                       pipeline_crunch(arena, diag, job.config, job.capture, &job.options)
+	               ? STATUS_OK
+	               : STATUS_FAILED;
+}
+
+const struct command command_build = {
+	.name = "build",
+	.synopsis = "[-q] [-o FILE] [-j N] [--work DIR] [--no-arena] [--dump STAGE] CONF",
+	.summary = "crunch the programs of a config into one static executable",
+	.help = JOB_HELP "  --dump STAGE   print capture, resolve, share or layout as text\n"
+			 "\n"
+			 "example:\n"
+			 "  printf 'srcdirs src\\nprogs cat ls\\n' >box.conf\n"
+			 "  crunchgen build box.conf && ./box ls\n",
+	.run = run,
+};

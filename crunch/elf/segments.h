@@ -1,0 +1,25 @@
+/* The program headers of a linked executable. */
+#pragma once
+
+#include "base/vec.h"
+#include "elf/executable.h"
+
+#include <elf.h>
+
+struct segments {
+	Elf64_Phdr *items;
+	size_t count, capacity;
+};
+
+struct segments executable_segments(struct arena *arena, const struct executable *executable);
+
+struct section_sizes {
+	struct section_size {
+		const char *name;
+		uint64_t address, size;
+		bool in_file;
+	} * items;
+	size_t count, capacity;
+};
+
+struct section_sizes executable_sections(struct arena *arena, const struct executable *executable);

@@ -1,0 +1,216 @@
+#include "elf/tables.h"
+
+#include <gelf.h>
+#include <string.h>
+
+struct reader {
+	struct arena *arena;
+	Elf *elf;
+	struct tables *tables;
+	const char *problem;
+};
+
+static bool fail(struct reader *reader, const char *problem)
+{
+	reader->problem = problem ? problem : elf_errmsg(-1);
+	return false;
+}
+
+static Elf_Data *section_data(struct reader *reader, size_t index)
+{
+	return elf_getdata(elf_getscn(reader->elf, index), NULL);
+}
+
+static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_section *section)
+{
+	bool compressed = section->flags & SHF_COMPRESSED;
+	GElf_Chdr header;
+
+	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
+		return true;
+	if (compressed) {
+		if (section->flags & SHF_ALLOC)
+			return fail(reader, "a loaded section is compressed");
+		/* Only debug information is compressed, and the build can do without it. */
+		if (!gelf_getchdr(scn, &header) || header.ch_size / 1000 > section->size ||
+		    elf_compress(scn, 0, 0) < 0)
+			return true;
+	}
+	Elf_Data *data = compressed ? elf_getdata(scn, NULL) : elf_rawdata(scn, NULL);
+	if (!data && section->size)
+		return fail(reader, "a section runs past the end of the file");
+	section->size = data ? data->d_size : 0;
+	section->bytes = section->size ? data->d_buf : (const uint8_t *)"";
+	if (compressed)
+		section->bytes = arena_copy(reader->arena, section->bytes, section->size);
+	return true;
+}
+
+/* A copy of a string table, which then surely ends with a NUL. */
+static const char *read_strings(struct reader *reader, size_t index, size_t *size)
+{
+	Elf_Data *data = elf_rawdata(elf_getscn(reader->elf, index), NULL);
+
+	*size = data && data->d_buf ? data->d_size : 0;
+	return arena_copy(reader->arena, data ? data->d_buf : NULL, *size);
+}
+
+static bool read_sections(struct reader *reader)
+{
+	size_t count, names_index, names_size;
+
+	if (elf_getshdrnum(reader->elf, &count) || count == 0 ||
+	    elf_getshdrstrndx(reader->elf, &names_index))
+		return fail(reader, "it is truncated: its section table is missing");
+	const char *names = read_strings(reader, names_index, &names_size);
+	VEC_RESERVE(reader->arena, &reader->tables->sections, count);
+	VEC_PUSH(reader->arena, &reader->tables->sections, (struct table_section){ .name = "" });
+	for (size_t i = 1; i < count; i++) {
+		Elf_Scn *scn = elf_getscn(reader->elf, i);
+		GElf_Shdr header;
+
+		if (!gelf_getshdr(scn, &header))
+			return fail(reader, NULL);
+		if (header.sh_name > names_size || header.sh_link >= count ||
+		    (header.sh_addralign & (header.sh_addralign - 1)))
+			return fail(reader, "a section has a bad name, link or alignment");
+		struct table_section section = { .name = names + header.sh_name,
+			                         .type = header.sh_type,
+			                         .link = header.sh_link,
+			                         .info = header.sh_info,
+			                         .flags = header.sh_flags,
+			                         .size = header.sh_size,
+			                         .align = header.sh_addralign ? header.sh_addralign
+			                                                      : 1,
+			                         .entry_size = header.sh_entsize };
+		if (!read_contents(reader, scn, &section))
+			return false;
+		VEC_PUSH(reader->arena, &reader->tables->sections, section);
+	}
+	return true;
+}
+
+static size_t find_section(const struct tables *tables, uint32_t type)
+{
+	for (size_t i = 1; i < tables->sections.count; i++)
+		if (tables->sections.items[i].type == type)
+			return i;
+	return 0;
+}
+
+static bool read_symbols(struct reader *reader)
+{
+	struct tables *tables = reader->tables;
+	size_t index = find_section(tables, tables->type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB);
+	size_t extension = find_section(tables, SHT_SYMTAB_SHNDX), names_size;
+
+	VEC_PUSH(reader->arena, &tables->symbols, (struct table_symbol){ .name = "" });
+	if (!index)
+		return true;
+	Elf_Data *data = section_data(reader, index);
+	Elf_Data *indices = extension ? section_data(reader, extension) : NULL;
+	if (!data)
+		return fail(reader, NULL);
+	const char *names = read_strings(reader, tables->sections.items[index].link, &names_size);
+	size_t count = data->d_size / gelf_fsize(reader->elf, ELF_T_SYM, 1, EV_CURRENT);
+	VEC_RESERVE(reader->arena, &tables->symbols, count);
+	for (size_t i = 1; i < count; i++) {
+		GElf_Sym symbol;
+		uint32_t section = 0;
+
+		if (!gelf_getsymshndx(data, indices, i, &symbol, &section))
+			return fail(reader, NULL);
+		if (symbol.st_shndx != SHN_XINDEX)
+			section = symbol.st_shndx;
+		if (symbol.st_shndx == SHN_ABS)
+			section = TABLE_ABSOLUTE;
+		else if (symbol.st_shndx == SHN_COMMON || symbol.st_shndx == SHN_LOPROC + 2)
+			section = TABLE_COMMON; /* the second is x86-64's large common */
+		else if (section >= tables->sections.count)
+			return fail(reader, "a symbol is in a section that does not exist");
+		if (symbol.st_name > names_size)
+			return fail(reader, "a symbol's name is outside the string table");
+		VEC_PUSH(reader->arena, &tables->symbols,
+		         (struct table_symbol){ names + symbol.st_name, symbol.st_value,
+		                                symbol.st_size, section, symbol.st_info,
+		                                symbol.st_other });
+	}
+	return true;
+}
+
+static bool read_relocs(struct reader *reader, size_t index)
+{
+	struct tables *tables = reader->tables;
+	const struct table_section *table = &tables->sections.items[index];
+	bool rela = table->type == SHT_RELA;
+	Elf_Data *data = section_data(reader, index);
+
+	if (!data || table->info >= tables->sections.count)
+		return fail(reader, "a relocation table is damaged");
+	struct table_section *target = &tables->sections.items[table->info];
+	size_t count = data->d_size /
+	               gelf_fsize(reader->elf, rela ? ELF_T_RELA : ELF_T_REL, 1, EV_CURRENT);
+	if (!target->bytes)
+		return !(target->flags & SHF_ALLOC) || count == 0 ||
+		       fail(reader, "a section with no contents has relocations");
+	VEC_RESERVE(reader->arena, &target->relocs, count);
+	for (size_t i = 0; i < count; i++) {
+		GElf_Rela entry = { 0 };
+		GElf_Rel plain;
+
+		if (rela ? !gelf_getrela(data, i, &entry) : !gelf_getrel(data, i, &plain))
+			return fail(reader, NULL);
+		if (!rela)
+			entry = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
+		if (GELF_R_SYM(entry.r_info) >= tables->symbols.count ||
+		    entry.r_offset > target->size)
+			return fail(reader, "a relocation has a bad symbol or offset");
+		VEC_PUSH(reader->arena, &target->relocs,
+		         (struct table_reloc){ entry.r_offset, entry.r_addend,
+		                               GELF_R_TYPE(entry.r_info),
+		                               GELF_R_SYM(entry.r_info) });
+	}
+	return true;
+}
+
+static bool read_all(struct reader *reader)
+{
+	struct tables *tables = reader->tables;
+	GElf_Ehdr header;
+
+	if (!reader->elf || !gelf_getehdr(reader->elf, &header))
+		return fail(reader, "its ELF header is truncated or damaged");
+	tables->type = header.e_type;
+	tables->machine = header.e_machine;
+	tables->flags = header.e_flags;
+	tables->word = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+	tables->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+	if (header.e_type != ET_REL && header.e_type != ET_DYN)
+		return fail(reader, "it is an executable, not an object");
+	if (!read_sections(reader) || !read_symbols(reader))
+		return false;
+	for (size_t i = 1; header.e_type == ET_REL && i < tables->sections.count; i++) {
+		uint32_t type = tables->sections.items[i].type;
+
+		if ((type == SHT_REL || type == SHT_RELA) && !read_relocs(reader, i))
+			return false;
+	}
+	return true;
+}
+
+struct tables *tables_read(struct arena *arena, struct diag *diag, const char *name, void *bytes,
+                           size_t size)
+{
+	elf_version(EV_CURRENT);
+	/* libelf reads headers in place, and archive members are aligned to two bytes only. */
+	if ((uintptr_t)bytes % 8)
+		bytes = arena_copy(arena, bytes, size);
+	struct reader reader = { arena, elf_memory(bytes, size), ARENA_NEW(arena, struct tables),
+		                 NULL };
+	bool ok = read_all(&reader);
+
+	if (!ok)
+		diag_error(diag, IN_FILE(name), "cannot use this file: %s", reader.problem);
+	elf_end(reader.elf);
+	return ok ? reader.tables : NULL;
+}

@@ -1,0 +1,144 @@
+/*
+ * Unwind records go into the binary only for code that a program with an unwinder uses. The others
+ * become .debug_frame, which costs the stripped binary nothing and still gives gdb its backtraces.
+ */
+#include "emit/builder.h"
+
+#include <string.h>
+
+enum {
+	CIE_POINTER = 4,
+	AUGMENTATION = 9,
+	ENCODING = 16, /* of addresses, in a CIE whose augmentation is "zR" */
+	PC_RELATIVE_32 = 0x1b,
+	ABSOLUTE_32 = 0x03,
+	EXIDX_CANNOT_UNWIND = 1,
+};
+
+struct frames {
+	struct builder *builder;
+	bool for_debugger;
+	uint32_t section;
+	uint64_t *cie_ends; /* by unit; 0 until the CIE is written */
+};
+
+static bool is_unwound(const struct builder *builder, const struct unit *unit)
+{
+	VEC_EACH (user, &unit->users)
+		if (builder->graph->programs.items[*user].unwinds)
+			return true;
+	return false;
+}
+
+static bool is_plain_cie(const struct piece *cie)
+{
+	return cie->size > ENCODING && memcmp(cie->bytes + AUGMENTATION, "zR", 3) == 0 &&
+	       cie->bytes[ENCODING - 1] == 1 && cie->bytes[ENCODING] == PC_RELATIVE_32;
+}
+
+static uint8_t *add_record(struct frames *frames, const struct unit *unit, uint64_t *offset)
+{
+	struct builder *builder = frames->builder;
+
+	*offset = builder_append(builder, frames->section, unit->piece->bytes, unit->piece->size);
+	size_t first = builder->tables.sections.items[frames->section].relocs.count;
+	builder_relocate(builder, frames->section, *offset, unit);
+	const struct table_section *section = &builder->tables.sections.items[frames->section];
+	for (size_t i = first; frames->for_debugger && i < section->relocs.count; i++)
+		if (section->relocs.items[i].type == builder->machine->relative_32)
+			section->relocs.items[i].type = builder->machine->absolute_32;
+	return builder->contents.items[frames->section].items + *offset;
+}
+
+static void add_fde(struct frames *frames, const struct unit *fde)
+{
+	struct builder *builder = frames->builder;
+	uint32_t index = fde->edges[0].to; /* an FDE's first edge is to its CIE */
+	const struct unit *cie = &builder->layout->units.items[index];
+	uint64_t offset;
+
+	if (frames->for_debugger && !is_plain_cie(cie->piece))
+		return;
+	if (!frames->section)
+		frames->section = builder_section(
+			builder,
+			(struct table_section){ .name = frames->for_debugger ? ".debug_frame"
+		                                                             : ".eh_frame",
+		                                .type = SHT_PROGBITS,
+		                                .flags = frames->for_debugger ? 0 : SHF_ALLOC,
+		                                .align = 4 });
+	if (!frames->cie_ends[index]) {
+		uint8_t *bytes = add_record(frames, cie, &offset);
+
+		frames->cie_ends[index] = offset + cie->piece->size;
+		if (frames->for_debugger) {
+			write_32(bytes + CIE_POINTER, UINT32_MAX);
+			bytes[ENCODING] = ABSOLUTE_32;
+		}
+	}
+	uint64_t cie_offset = frames->cie_ends[index] - cie->piece->size;
+	uint8_t *bytes = add_record(frames, fde, &offset);
+	write_32(bytes + CIE_POINTER,
+	         frames->for_debugger ? cie_offset : offset + CIE_POINTER - cie_offset);
+}
+
+bool emit_frames(struct builder *builder)
+{
+	const struct layout *layout = builder->layout;
+	struct frames frames[2];
+
+	for (size_t i = 0; i < COUNT_OF(frames); i++)
+		frames[i] = (struct frames){ .builder = builder,
+			                     .for_debugger = i,
+			                     .cie_ends = ARENA_ARRAY(builder->arena, uint64_t,
+			                                             layout->units.count) };
+	VEC_EACH (unit, &layout->units)
+		if (unit->piece->kind == PIECE_FDE)
+			add_fde(&frames[!is_unwound(builder, unit)], unit);
+	if (frames[0].section)
+		builder_append(builder, frames[0].section, "\0\0\0", 4);
+	return frames[0].section != 0;
+}
+
+/* ARM's index is sorted by address, and each entry holds until the next. */
+bool emit_exidx(struct builder *builder)
+{
+	const struct layout *layout = builder->layout;
+	uint32_t section = 0;
+	bool covered = false;
+
+	VEC_EACH (index, &layout->text) {
+		const struct unit *code = &layout->units.items[*index];
+		bool has_entry = false;
+
+		for (size_t i = 0; i < code->piece->relocs.count; i++) {
+			if (code->piece->relocs.items[i].role != RELOC_COMPANION)
+				continue;
+			const struct unit *entries = &layout->units.items[code->edges[i].to];
+			if (entries->piece->kind != PIECE_EXIDX || !is_unwound(builder, entries))
+				continue;
+			section = builder_section(
+				builder,
+				(struct table_section){ .name = ".ARM.exidx",
+			                                .type = SHT_ARM_EXIDX,
+			                                .flags = SHF_ALLOC | SHF_LINK_ORDER,
+			                                .link = builder->zone_sections[ZONE_TEXT],
+			                                .align = 4 });
+			builder_relocate(builder, section,
+			                 builder_append(builder, section, entries->piece->bytes,
+			                                entries->piece->size),
+			                 entries);
+			covered = has_entry = true;
+		}
+		if (!covered || has_entry || code->piece->kind != PIECE_CODE)
+			continue;
+		uint64_t offset = builder_append(builder, section,
+		                                 (uint8_t[8]){ [4] = EXIDX_CANNOT_UNWIND }, 8);
+		uint32_t symbol = builder_symbol_for(
+			builder, &(struct edge){ .kind = TO_PIECE, .to = *index });
+		builder_add_reloc(builder, section,
+		                  (struct table_reloc){ offset, 0, R_ARM_PREL31, symbol });
+		covered = false;
+	}
+	return section != 0;
+}

@@ -1,0 +1,268 @@
+/*
+ * Every page that a process writes costs a fault and a page of memory, so each program's variables
+ * are packed into as few as can be: those that it surely writes first, then the arena, then the
+ * buffers that it may never touch.
+ */
+#include "layout/overlay.h"
+#include "layout/plan.h"
+#include "runtime/abi.h"
+
+enum {
+	SMALL = 256,
+	MEDIUM = 2048,
+	COPY_BUDGET = 8192, /* bytes of initial values that are worth copying for one program */
+	HEADER_WORDS = 8,
+};
+
+enum rank { RANK_WRITTEN, RANK_EDATA, RANK_SMALL, RANK_MEDIUM, RANK_ARENA, RANK_LARGE, RANK_END };
+
+struct cell {
+	uint32_t unit;
+	enum rank rank;
+	size_t users;
+	uint64_t size, align;
+};
+
+struct cells {
+	struct cell *items;
+	size_t count, capacity;
+};
+
+static int by_rank(const void *a, const void *b)
+{
+	const struct cell *x = a, *y = b;
+
+	if (x->rank != y->rank)
+		return ORDER(x->rank, y->rank);
+	if (x->rank != RANK_LARGE && x->users != y->users)
+		return ORDER(y->users, x->users);
+	return x->size != y->size ? ORDER(x->size, y->size) : ORDER(x->unit, y->unit);
+}
+
+static enum rank rank_of(const struct unit *unit, bool initialised, bool ordered)
+{
+	const struct piece *piece = unit->piece;
+
+	if (piece->place != PLACE_ANYWHERE)
+		return piece->place == PLACE_ARENA   ? RANK_ARENA
+		       : piece->place == PLACE_EDATA ? RANK_EDATA
+		                                     : RANK_END;
+	if (initialised)
+		return RANK_WRITTEN;
+	if (piece->size <= SMALL && unit->align <= SMALL)
+		return ordered ? RANK_SMALL : RANK_WRITTEN;
+	return piece->size <= MEDIUM && unit->align <= MEDIUM ? RANK_MEDIUM : RANK_LARGE;
+}
+
+static void place_in_file(struct layout *layout, uint32_t index, enum zone zone)
+{
+	const struct unit *unit = &layout->units.items[index];
+	struct extent *extent = &layout->zones[zone];
+
+	extent->size = align_up(extent->size, unit->align);
+	layout->spots.items[index] = (struct spot){ zone, extent->size };
+	extent->size += unit->piece->size;
+	extent->align = unit->align > extent->align ? unit->align : extent->align;
+}
+
+/* Copying dirties every page. A program with much initialised data keeps it in the file instead. */
+static void keep_bulk_in_file(struct plan *plan)
+{
+	const struct sharing *sharing = plan->layout->sharing;
+	uint64_t *copied = ARENA_ARRAY(plan->arena, uint64_t, plan->graph->programs.count);
+
+	VEC_EACH (image, &sharing->images)
+		VEC_EACH (user, &image->users)
+			copied[*user] += image->piece->kind == PIECE_DATA ? image->piece->size : 0;
+	VEC_EACH (image, &sharing->images) {
+		struct unit *unit = &plan->layout->units.items[image->cell];
+		bool bulk = image->piece->kind == PIECE_DATA && image->piece->size > SMALL / 4 &&
+		            image->users.count == unit->users.count;
+
+		VEC_EACH (user, &image->users)
+			bulk &= copied[*user] > COPY_BUDGET;
+		if (bulk) {
+			unit->cell = false;
+			unit->piece = image->piece;
+			unit->edges = image->edges;
+		}
+	}
+}
+
+static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
+{
+	const struct layout *layout = plan->layout;
+	bool *initialised = ARENA_ARRAY(plan->arena, bool, layout->units.count);
+	struct cells cells = { 0 };
+
+	VEC_EACH (image, &layout->sharing->images)
+		initialised[image->cell] = true;
+	for (uint32_t i = 0; i < layout->units.count; i++) {
+		const struct unit *unit = &layout->units.items[i];
+
+		if (!unit->cell || unit->piece->kind != kind)
+			continue;
+		bool ordered = plan->graph->programs.items[unit->users.items[0]].private_data;
+		/* Images are copied in aligned words of four bytes. */
+		VEC_PUSH(plan->arena, &cells,
+		         (struct cell){ i, rank_of(unit, initialised[i], ordered),
+		                        unit->users.count, unit->piece->size,
+		                        unit->align < 4 ? 4 : unit->align });
+	}
+	VEC_SORT(&cells, by_rank);
+	return cells;
+}
+
+static void place_cell(struct plan *plan, struct overlay *overlay, const struct cell *cell,
+                       enum zone zone)
+{
+	struct layout *layout = plan->layout;
+	const struct users *users = &layout->units.items[cell->unit].users;
+	bool above = cell->rank == RANK_EDATA || cell->rank == RANK_END ||
+	             (cell->rank > RANK_EDATA &&
+	              plan->graph->programs.items[users->items[0]].private_data);
+
+	layout->spots.items[cell->unit] =
+		(struct spot){ zone, (above ? overlay_append : overlay_place)(
+					     overlay, users, cell->size, cell->align) };
+	if (cell->align > layout->zones[zone].align)
+		layout->zones[zone].align = cell->align;
+}
+
+/* Shared variables lie nearest the thread pointer, so each program's block can stop early. */
+static void place_tls(struct plan *plan)
+{
+	struct layout *layout = plan->layout;
+	struct extent *zone = &layout->zones[ZONE_TLS];
+	struct overlay *overlay = overlay_new(plan->arena, plan->graph->programs.count, 0);
+	struct cells cells = sorted_cells(plan, PIECE_TLS);
+
+	VEC_EACH (cell, &cells) {
+		cell->size = align_up(cell->size ? cell->size : 1, cell->align);
+		place_cell(plan, overlay, cell, ZONE_TLS);
+	}
+	for (uint32_t i = 0; cells.count && i < plan->graph->programs.count; i++) {
+		uint64_t size = plan->programs[i].tls_size =
+			align_up(overlay_top(overlay, i), zone->align);
+
+		zone->size = size > zone->size ? size : zone->size;
+	}
+	VEC_EACH (cell, &cells) {
+		struct spot *spot = &layout->spots.items[cell->unit];
+
+		if (plan->graph->runtime->machine->tls_below)
+			spot->offset = zone->size - spot->offset - cell->size;
+	}
+}
+
+uint64_t plan_image_offset(const struct plan *plan, uint32_t program, uint32_t cell)
+{
+	const struct program_plan *own = &plan->programs[program];
+	struct spot spot = plan->layout->spots.items[cell];
+
+	if (spot.zone != ZONE_TLS)
+		return spot.offset;
+	if (plan->graph->runtime->machine->tls_below)
+		spot.offset -= plan->layout->zones[ZONE_TLS].size - own->tls_size;
+	return own->tls_image + spot.offset;
+}
+
+static void place_relro(struct plan *plan)
+{
+	struct overlay *overlay = overlay_new(plan->arena, plan->graph->programs.count, 0);
+	struct cells cells = sorted_cells(plan, PIECE_RELRO);
+
+	VEC_EACH (cell, &cells)
+		place_cell(plan, overlay, cell, ZONE_OVERLAY);
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
+		uint64_t size =
+			align_up(overlay_top(overlay, i), plan->graph->runtime->machine->page);
+
+		plan->relro_size = size > plan->relro_size ? size : plan->relro_size;
+	}
+}
+
+/* Room for a program's own program headers and for the initial image of its TLS. */
+static void place_needs(struct plan *plan, struct overlay *overlay, bool large_tls)
+{
+	const struct machine *machine = plan->graph->runtime->machine;
+	struct extent *zones = plan->layout->zones;
+
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
+		const struct reached *program = &plan->graph->programs.items[i];
+		struct program_plan *own = &plan->programs[i];
+		struct users users = { &i, 1, 1 };
+
+		own->has_needs = own->tls_size || program->executable_stack ||
+		                 program->large_data || (program->relro && plan->relro_size) ||
+		                 program->resolution->link->stack_size ||
+		                 plan->options->config->programs.items[i].privileged;
+		if (own->has_needs && !large_tls)
+			own->headers = overlay_place(
+				overlay, &users, CRUNCH_MAX_HEADERS * HEADER_WORDS * machine->word,
+				machine->word);
+		if (own->tls_size && large_tls == (own->tls_size > MEDIUM))
+			own->tls_image = overlay_place(overlay, &users, own->tls_size,
+			                               zones[ZONE_TLS].align);
+	}
+	if (zones[ZONE_TLS].align > zones[ZONE_OVERLAY].align)
+		zones[ZONE_OVERLAY].align = zones[ZONE_TLS].align;
+}
+
+static void place_overlay(struct plan *plan)
+{
+	struct extent *zone = &plan->layout->zones[ZONE_OVERLAY];
+	struct overlay *overlay =
+		overlay_new(plan->arena, plan->graph->programs.count, plan->relro_size);
+	struct cells cells = sorted_cells(plan, PIECE_DATA);
+	size_t next = 0;
+
+	for (; next < cells.count && cells.items[next].rank < RANK_MEDIUM; next++)
+		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
+	place_needs(plan, overlay, false);
+	for (; next < cells.count && cells.items[next].rank < RANK_END; next++)
+		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
+	place_needs(plan, overlay, true);
+	for (; next < cells.count; next++)
+		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
+
+	zone->size = plan->relro_size + CRUNCH_PAGE;
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
+		uint64_t extent = plan->programs[i].extent =
+			align_up(overlay_top(overlay, i), CRUNCH_PAGE);
+
+		if (!plan->graph->programs.items[i].large_data && extent > zone->size)
+			zone->size = extent;
+	}
+	/* libc protects whole pages of RELRO data. */
+	if (plan->relro_size && zone->align < plan->graph->runtime->machine->page)
+		zone->align = plan->graph->runtime->machine->page;
+}
+
+void plan_data(struct plan *plan)
+{
+	struct layout *layout = plan->layout;
+
+	keep_bulk_in_file(plan);
+	for (uint32_t i = 0; i < layout->units.count; i++) {
+		const struct unit *unit = &layout->units.items[i];
+
+		if (piece_is_writable(unit->piece) && !unit->cell)
+			place_in_file(layout, i,
+			              unit->piece->kind == PIECE_TLS ? ZONE_TLS : ZONE_DATA);
+	}
+	place_tls(plan);
+	place_relro(plan);
+	place_overlay(plan);
+	VEC_EACH (image, &layout->sharing->images) {
+		if (image->piece->kind != PIECE_TLS)
+			continue;
+		VEC_EACH (user, &image->users) {
+			struct program_plan *own = &plan->programs[*user];
+			uint64_t end = plan_image_offset(plan, *user, image->cell) +
+			               image->piece->size - own->tls_image;
+
+			own->tls_image_size = end > own->tls_image_size ? end : own->tls_image_size;
+		}
+	}
+}

@@ -1,0 +1,94 @@
+#include "layout/plan.h"
+
+#include <inttypes.h>
+
+/* The entry's tables hold 32-bit addresses and offsets, and ordinary code reaches only 2 GiB. */
+#define MAX_FILE_ZONE ((uint64_t)2000 << 20)
+
+static void gather_touches(struct plan *plan)
+{
+	const struct sharing *sharing = plan->layout->sharing;
+	struct seen {
+		uint32_t user, touch;
+	} *seen = ARENA_ARRAY(plan->arena, struct seen, sharing->units.count);
+
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
+		struct program_plan *program = &plan->programs[i];
+
+		VEC_RESERVE(plan->arena, &program->touches, sharing->uses[i].count + 32);
+		VEC_EACH (use, &sharing->uses[i]) {
+			float heat = plan->options->heat[use->node];
+
+			if (seen[use->unit].user != i + 1) {
+				seen[use->unit] = (struct seen){ i + 1, program->touches.count };
+				VEC_PUSH(plan->arena, &program->touches,
+				         (struct touch){ use->unit, heat });
+			}
+			struct touch *touch = &program->touches.items[seen[use->unit].touch];
+			touch->heat = heat > touch->heat ? heat : touch->heat;
+		}
+	}
+}
+
+static bool check_limits(struct diag *diag, const struct plan *plan)
+{
+	const struct extent *zones = plan->layout->zones;
+
+	if (zones[ZONE_TEXT].size + zones[ZONE_DATA].size + zones[ZONE_TLS].size +
+	            plan->relro_size <=
+	    MAX_FILE_ZONE)
+		return true;
+	diag_error(diag, IN_FILE(plan->options->config->path),
+	           "too large: code, initialised and thread-local data exceed %" PRIu64 " MiB",
+	           MAX_FILE_ZONE >> 20);
+	diag_note(diag, "split the programs between two binaries");
+	return false;
+}
+
+struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
+                          const struct layout_options *options)
+{
+	const struct graph *graph = sharing->graph;
+	struct arena *arena = graph->model->arena;
+	struct layout *layout = ARENA_NEW(arena, struct layout);
+	struct plan plan = { .arena = arena,
+		             .graph = graph,
+		             .options = options,
+		             .layout = layout,
+		             .programs = ARENA_ARRAY(arena, struct program_plan,
+		                                     graph->programs.count) };
+
+	layout->sharing = sharing;
+	VEC_RESERVE(arena, &layout->units, sharing->units.count + 4 * options->config->names.count);
+	VEC_EACH (unit, &sharing->units) {
+		VEC_PUSH(arena, &layout->units, *unit);
+		VEC_PUSH(arena, &layout->spots, (struct spot){ 0 });
+	}
+	for (int zone = 0; zone < ZONE_COUNT; zone++)
+		layout->zones[zone].align = 1;
+	gather_touches(&plan);
+	plan_data(&plan);
+	plan_startup(&plan);
+	plan_text(&plan);
+	return check_limits(diag, &plan) ? layout : NULL;
+}
+
+static void dump_unit(FILE *stream, const struct layout *layout, uint32_t index)
+{
+	static const char *const zones[] = { "none", "text", "data", "overlay", "tls" };
+	const struct unit *unit = &layout->units.items[index];
+	const struct spot *spot = &layout->spots.items[index];
+
+	fprintf(stream, "%s\t%" PRIu64 "\t%" PRIu64 "\t%zu\t%s\n", zones[spot->zone], spot->offset,
+	        unit->piece->size, unit->users.count, piece_label(unit->piece));
+}
+
+void layout_dump(FILE *stream, const struct layout *layout)
+{
+	fputs("zone\toffset\tsize\tusers\tname\n", stream);
+	VEC_EACH (index, &layout->text)
+		dump_unit(stream, layout, *index);
+	for (uint32_t i = 0; i < layout->units.count; i++)
+		if (layout->spots.items[i].zone > ZONE_TEXT)
+			dump_unit(stream, layout, i);
+}

@@ -1,0 +1,49 @@
+/* The layout stage gives every unit its place, and makes the tables that the entry reads. */
+#pragma once
+
+#include "share/share.h"
+
+enum zone {
+	ZONE_NONE,    /* unwind records, which the emitter gathers */
+	ZONE_TEXT,    /* code and constants */
+	ZONE_DATA,    /* writable data that stays in the file, at addresses of its own */
+	ZONE_OVERLAY, /* writable data that starts as zero or is copied in; programs overlap here */
+	ZONE_TLS,     /* thread-local data, overlaid too unless the binary is dynamic */
+	ZONE_COUNT,
+};
+
+struct spot {
+	enum zone zone;
+	uint64_t offset;
+};
+
+struct extent {
+	uint64_t size, align;
+};
+
+struct unit_list {
+	uint32_t *items;
+	size_t count, capacity;
+};
+
+struct layout {
+	const struct sharing *sharing;
+	VEC(struct unit) units; /* the sharing's, and then the entry's tables */
+	VEC(struct spot) spots; /* by unit */
+	struct unit_list text;  /* by rising offset */
+	struct extent zones[ZONE_COUNT];
+	uint64_t vtables, vtables_end; /* offsets in the text */
+	uint32_t index;                /* the unit that is crunch_index */
+};
+
+struct layout_options {
+	const struct config *config; /* for the names */
+	const char *own_name;
+	const float *heat; /* by node */
+	bool link_order;   /* do not order the text by heat */
+};
+
+/* NULL after reporting. */
+struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
+                          const struct layout_options *options);
+void layout_dump(FILE *stream, const struct layout *layout);

@@ -1,0 +1,322 @@
+/* Makes the tables of runtime/abi.h. They are constants, placed by heat like any others. */
+#include "layout/plan.h"
+#include "runtime/abi.h"
+
+#include <string.h>
+
+enum { RUN_WORDS = 32, WORTH_SHARING = 192 };
+
+struct table {
+	struct plan *plan;
+	struct piece *piece;
+	VEC(uint8_t) bytes;
+	VEC(struct edge) edges;
+};
+
+/* Four bytes of an image, and the relocation that starts there, if one does. */
+struct word {
+	uint64_t offset;
+	uint32_t value;
+	const struct reloc *reloc;
+	const struct edge *edge;
+};
+
+struct words_to_copy {
+	struct word *items;
+	size_t count, capacity;
+};
+
+/* The initial values that one set of programs, and no other, has. */
+struct cohort {
+	const struct users *users;
+	VEC(const struct image *) images;
+	uint64_t size;
+};
+
+struct copies {
+	struct unit_list shared; /* tables that other programs copy too */
+	struct words_to_copy own;
+};
+
+static struct table table_start(struct plan *plan, const char *name)
+{
+	struct table table = { .plan = plan,
+		               .piece = model_piece(plan->graph->model, PIECE_CONSTANT, name) };
+	struct symbol *label = model_symbol(plan->graph->model, table.piece, 0);
+
+	label->name = name;
+	label->type = STT_OBJECT;
+	VEC_PUSH(plan->arena, &table.piece->symbols, label);
+	return table;
+}
+
+static void put_bytes(struct table *table, const void *bytes, size_t size)
+{
+	VEC_RESERVE(table->plan->arena, &table->bytes, size);
+	memcpy(table->bytes.items + table->bytes.count, bytes, size);
+	table->bytes.count += size;
+}
+
+static void put_32(struct table *table, uint32_t value)
+{
+	uint8_t bytes[4];
+
+	write_32(bytes, value);
+	put_bytes(table, bytes, sizeof(bytes));
+}
+
+static void put_reloc(struct table *table, struct reloc reloc, struct edge edge)
+{
+	reloc.offset = table->bytes.count;
+	VEC_PUSH(table->plan->arena, &table->piece->relocs, reloc);
+	VEC_PUSH(table->plan->arena, &table->edges, edge);
+}
+
+static void put_target(struct table *table, struct edge edge)
+{
+	put_reloc(table,
+	          (struct reloc){ .type = table->plan->graph->runtime->machine->absolute_32 },
+	          edge);
+	put_32(table, 0);
+}
+
+static void put_address(struct table *table, uint32_t unit)
+{
+	put_target(table, (struct edge){ .kind = TO_PIECE, .to = unit });
+}
+
+static uint32_t table_finish(struct table *table, struct users users)
+{
+	struct plan *plan = table->plan;
+	struct layout *layout = plan->layout;
+
+	table->piece->bytes = table->bytes.items;
+	table->piece->size = ((struct symbol *)table->piece->symbols.items[0])->size =
+		table->bytes.count;
+	VEC_EACH (user, &users)
+		VEC_PUSH(plan->arena, &plan->programs[*user].touches,
+		         (struct touch){ layout->units.count, 1 });
+	VEC_PUSH(plan->arena, &layout->units,
+	         (struct unit){ .piece = table->piece,
+	                        .edges = table->edges.items,
+	                        .align = 4,
+	                        .users = users });
+	VEC_PUSH(plan->arena, &layout->spots, (struct spot){ 0 });
+	return layout->units.count - 1;
+}
+
+static struct users only(struct plan *plan, uint32_t program)
+{
+	return (struct users){ arena_copy(plan->arena, &program, sizeof(program)), 1, 1 };
+}
+
+static void add_words(struct plan *plan, struct words_to_copy *words, const struct image *image,
+                      uint32_t program)
+{
+	const struct piece *piece = image->piece;
+	uint64_t base = plan_image_offset(plan, program, image->cell),
+		 count = align_up(piece->size, 4) / 4;
+	unsigned width = plan->graph->runtime->machine->word / 4;
+	size_t *relocs = ARENA_ARRAY(plan->arena, size_t, count);
+
+	for (size_t i = 0; i < piece->relocs.count; i++)
+		relocs[piece->relocs.items[i].offset / 4] = i + 1;
+	for (uint64_t i = 0, patched = 0; i < count; i++) {
+		uint8_t bytes[4] = { 0 };
+
+		memcpy(bytes, piece->bytes + 4 * i,
+		       piece->size - 4 * i < 4 ? piece->size - 4 * i : 4);
+		struct word word = { .offset = base + 4 * i, .value = read_32(bytes) };
+		if (relocs[i]) {
+			word.reloc = &piece->relocs.items[relocs[i] - 1];
+			word.edge = &image->edges[relocs[i] - 1];
+			patched = i + width;
+		}
+		if (word.value || i < patched)
+			VEC_PUSH(plan->arena, words, word);
+	}
+}
+
+static int by_offset(const void *a, const void *b)
+{
+	return ORDER(((const struct word *)a)->offset, ((const struct word *)b)->offset);
+}
+
+static void put_runs(struct table *table, struct words_to_copy *words)
+{
+	uint64_t word_size = table->plan->graph->runtime->machine->word;
+
+	VEC_SORT(words, by_offset);
+	for (size_t i = 0; i < words->count;) {
+		uint64_t start = words->items[i].offset, end = start + 4 * RUN_WORDS;
+		size_t mask_at = table->bytes.count;
+		uint32_t mask = 0;
+
+		put_32(table, 0);
+		put_32(table, start);
+		for (; i < words->count; i++) {
+			const struct word *word = &words->items[i];
+
+			/* The two halves of an address must stay together. */
+			if (word->offset + (word->reloc ? word_size : 4) > end)
+				break;
+			mask |= (uint32_t)1 << (word->offset - start) / 4;
+			if (word->reloc)
+				put_reloc(table, *word->reloc, *word->edge);
+			put_32(table, word->value);
+		}
+		write_32(table->bytes.items + mask_at, mask);
+	}
+	put_32(table, 0);
+}
+
+/* A shared image saves bytes, but lies far from the program's code, so small ones are repeated. */
+static void assign_cohort(struct plan *plan, struct copies *copies, const struct cohort *cohort)
+{
+	const struct users *users = cohort->users;
+
+	if (cohort->size * (users->count - 1) < WORTH_SHARING + 4 * users->count) {
+		VEC_EACH (user, users)
+			VEC_EACH (image, &cohort->images)
+				add_words(plan, &copies[*user].own, *image, *user);
+		return;
+	}
+	struct table table = table_start(plan, "crunch_image");
+	struct words_to_copy words = { 0 };
+	VEC_EACH (image, &cohort->images)
+		add_words(plan, &words, *image, users->items[0]);
+	put_runs(&table, &words);
+	uint32_t unit = table_finish(&table, *users);
+	VEC_EACH (user, users)
+		VEC_PUSH(plan->arena, &copies[*user].shared, unit);
+}
+
+static struct copies *gather_images(struct plan *plan)
+{
+	struct copies *copies =
+		ARENA_ARRAY(plan->arena, struct copies, plan->graph->programs.count);
+	VEC(struct cohort) cohorts = { 0 };
+	struct map numbers = { 0 };
+
+	VEC_EACH (image, &plan->layout->sharing->images) {
+		if (!plan->layout->units.items[image->cell].cell)
+			continue;
+		if (image->piece->kind == PIECE_TLS) {
+			VEC_EACH (user, &image->users)
+				add_words(plan, &copies[*user].own, image, *user);
+			continue;
+		}
+		size_t number = map_number(plan->arena, &numbers, image->users.items,
+		                           image->users.count * sizeof(*image->users.items));
+		if (number == cohorts.count)
+			VEC_PUSH(plan->arena, &cohorts, (struct cohort){ .users = &image->users });
+		VEC_PUSH(plan->arena, &cohorts.items[number].images, image);
+		cohorts.items[number].size += image->piece->size;
+	}
+	VEC_EACH (cohort, &cohorts)
+		assign_cohort(plan, copies, cohort);
+	return copies;
+}
+
+static uint32_t make_needs(struct plan *plan, uint32_t index, const char *name)
+{
+	const struct reached *program = &plan->graph->programs.items[index];
+	const struct program_plan *own = &plan->programs[index];
+	struct table table = table_start(plan, arena_printf(plan->arena, "crunch_needs.%s", name));
+
+	put_32(&table,
+	       (plan->options->config->programs.items[index].privileged ? CRUNCH_PRIVILEGED : 0) |
+	               (program->executable_stack ? CRUNCH_EXEC_STACK : 0) |
+	               (program->relro && plan->relro_size ? CRUNCH_RELRO : 0));
+	put_32(&table, own->extent > plan->layout->zones[ZONE_OVERLAY].size
+	                       ? own->extent / CRUNCH_PAGE
+	                       : 0);
+	put_32(&table, own->headers);
+	put_32(&table, program->resolution->link->stack_size);
+	put_32(&table, own->tls_image);
+	put_32(&table, own->tls_image_size);
+	put_32(&table, own->tls_size);
+	return table_finish(&table, only(plan, index));
+}
+
+static uint32_t make_program(struct plan *plan, uint32_t index, struct copies *copies)
+{
+	const struct reached *program = &plan->graph->programs.items[index];
+	const char *name = program->resolution->link->program;
+	struct table table =
+		table_start(plan, arena_printf(plan->arena, "crunch_program.%s", name));
+
+	put_target(&table, share_edge(plan->layout->sharing, program->entry));
+	if (plan->programs[index].has_needs)
+		put_address(&table, make_needs(plan, index, name));
+	else
+		put_32(&table, 0);
+	VEC_EACH (unit, &copies->shared)
+		put_address(&table, *unit);
+	if (copies->own.count) {
+		struct table image =
+			table_start(plan, arena_printf(plan->arena, "crunch_image.%s", name));
+
+		put_runs(&image, &copies->own);
+		put_address(&table, table_finish(&image, only(plan, index)));
+	}
+	put_32(&table, 0);
+	return table_finish(&table, only(plan, index));
+}
+
+static uint32_t make_name(struct plan *plan, const struct config_name *name, uint32_t program)
+{
+	struct table table =
+		table_start(plan, arena_printf(plan->arena, "crunch_name.%s", name->name));
+	const char *real = plan->options->config->programs.items[name->program].name;
+
+	put_address(&table, program);
+	/* A name with arguments is the script "exec PROGRAM ARG... "$@"", argv[0] included. */
+	put_32(&table, name->args.count ? name->args.count + 1 : 0);
+	put_bytes(&table, name->name, strlen(name->name) + 1);
+	if (name->args.count)
+		put_bytes(&table, real, strlen(real) + 1);
+	VEC_EACH (arg, &name->args)
+		put_bytes(&table, *arg, strlen(*arg) + 1);
+	return table_finish(&table, only(plan, name->program));
+}
+
+static int by_hash(const void *a, const void *b)
+{
+	const struct crunch_slot *x = a, *y = b;
+
+	return x->hash != y->hash ? ORDER(x->hash, y->hash) : ORDER(x->name, y->name);
+}
+
+void plan_startup(struct plan *plan)
+{
+	const struct config *config = plan->options->config;
+	struct copies *copies = gather_images(plan);
+	struct unit_list programs = { 0 };
+	struct users everyone = { 0 };
+	VEC(struct crunch_slot) slots = { 0 };
+
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
+		VEC_PUSH(plan->arena, &programs, make_program(plan, i, &copies[i]));
+		VEC_PUSH(plan->arena, &everyone, i);
+	}
+	VEC_EACH (name, &config->names)
+		VEC_PUSH(plan->arena, &slots,
+		         (struct crunch_slot){
+				 crunch_hash(name->name),
+				 make_name(plan, name, programs.items[name->program]) });
+	VEC_SORT(&slots, by_hash);
+
+	struct table own_name = table_start(plan, "crunch_own_name");
+	put_bytes(&own_name, plan->options->own_name, strlen(plan->options->own_name) + 1);
+	struct table index = table_start(plan, "crunch_names");
+	put_address(&index, table_finish(&own_name, everyone));
+	put_32(&index, plan->relro_size);
+	put_32(&index, plan->layout->zones[ZONE_OVERLAY].size / CRUNCH_PAGE);
+	put_32(&index, slots.count);
+	VEC_EACH (slot, &slots) {
+		put_32(&index, slot->hash);
+		put_address(&index, slot->name);
+	}
+	plan->layout->index = table_finish(&index, everyone);
+}

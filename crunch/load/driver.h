@@ -1,0 +1,28 @@
+/* Asks the compiler driver what it would give the linker: start files, libc, search paths. */
+#pragma once
+
+#include "capture/capture.h"
+#include "load/pool.h"
+
+enum linker_kind { LINKER_GNU, LINKER_LLD };
+
+struct drivers {
+	struct pool *pool;
+	bool dynamic;
+	struct map answers; /* most programs ask the same question */
+};
+
+struct linker_call {
+	enum linker_kind linker;
+	bool clang;
+	bool commons_pull;       /* an archive's definition replaces a common symbol */
+	size_t own_from, own_to; /* the program's own args, as opposed to the driver's */
+	struct words args;       /* the linker's, with the program's own in their place */
+	struct words
+		toolchain; /* the driver and those of its flags that choose a linker and target */
+	struct words driver_args; /* the line's, with response files expanded */
+};
+
+/* program is for messages. False after reporting. */
+bool driver_expand(struct drivers *drivers, const char *program, const struct link_line *line,
+                   struct linker_call *call);

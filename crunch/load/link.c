@@ -1,0 +1,336 @@
+#include "load/link.h"
+
+#include "base/file.h"
+#include "load/flags.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+enum { MAX_SCRIPTS = 1024 };
+
+/* What applies to the inputs that follow. */
+struct mode {
+	bool whole, archives_only;
+};
+
+struct reader {
+	struct pool *pool;
+	struct arena *arena;
+	struct link *link;
+	bool dynamic, own;
+	struct words folders;
+	const char *sysroot;
+	struct mode mode;
+	VEC(struct mode) pushed;
+	struct map objects; /* those already listed */
+	unsigned scripts;
+};
+
+static bool read_args(struct reader *reader, const struct words *args, const char *script);
+
+bool link_blame(struct diag *diag, const struct link *link)
+{
+	struct place place = link->line->place;
+
+	diag_note(diag, "in the link of %s, from %s:%u", link->program, place.file, place.line);
+	return false;
+}
+
+static bool refuse_shared(struct reader *reader, const char *path)
+{
+	diag_error(reader->pool->diag, reader->link->line->place, "%s needs the shared library %s",
+	           reader->link->program, path);
+	diag_note(reader->pool->diag,
+	          "a static binary needs its .a: install the library's static form, or build it "
+	          "with\n"
+	          "a package line before this one (for autoconf, with --disable-shared)");
+	return false;
+}
+
+static bool add_file(struct reader *reader, const char *path)
+{
+	struct pool *pool = reader->pool;
+	const struct input_file *file = pool_open(pool, path);
+
+	if (file && (file->object || (file->archive && reader->mode.whole))) {
+		void **listed = map_slot(reader->arena, &reader->objects, &file, sizeof(file));
+
+		if (*listed && file->object && file->object->shared)
+			return true;
+		if (*listed)
+			file = pool_open_again(pool, path);
+		*listed = reader;
+	}
+	if (!file)
+		return link_blame(pool->diag, reader->link);
+	if (file->object && file->object->shared && !reader->dynamic)
+		return refuse_shared(reader, path);
+	if (file->script) {
+		if (++reader->scripts > MAX_SCRIPTS)
+			return diag_error(pool->diag, IN_FILE(path),
+			                  "linker scripts name each other in a loop");
+		return read_args(reader, file->script, path);
+	}
+	VEC_PUSH(reader->arena, &reader->link->inputs,
+	         (struct link_input){ INPUT_FILE, file, reader->mode.whole, reader->own });
+	return true;
+}
+
+/* The first of the names, in the first folder that has any of them. */
+static const char *search(struct reader *reader, const char *name, const char *other)
+{
+	VEC_EACH (folder, &reader->folders) {
+		const char *path = path_join(reader->arena, *folder, name);
+
+		if (pool_has_file(reader->pool, path))
+			return path;
+		path = other ? path_join(reader->arena, *folder, other) : NULL;
+		if (path && pool_has_file(reader->pool, path))
+			return path;
+	}
+	return NULL;
+}
+
+static bool add_library(struct reader *reader, const char *name)
+{
+	const char *archive = arena_printf(reader->arena, "lib%s.a", name);
+	const char *shared = arena_printf(reader->arena, "lib%s.so", name);
+	const char *path = name[0] == ':' ? search(reader, name + 1, NULL)
+	                   : reader->mode.archives_only || !reader->dynamic
+	                           ? search(reader, archive, NULL)
+	                           : search(reader, shared, archive);
+
+	if (path)
+		return add_file(reader, path);
+	if ((path = search(reader, shared, NULL)))
+		return refuse_shared(reader, path);
+	diag_error(reader->pool->diag, reader->link->line->place, "%s: cannot find -l%s",
+	           reader->link->program, name);
+	diag_note(reader->pool->diag, "looked in %s",
+	          words_join(reader->arena, &reader->folders, " "));
+	return false;
+}
+
+/* A script's file is looked for in the sysroot, beside the script, here, and then like a library.
+ */
+static bool add_named(struct reader *reader, const char *name, const char *script)
+{
+	struct arena *arena = reader->arena;
+	const char *path = path_join(arena, reader->link->line->folder, name);
+
+	if (!script)
+		return add_file(reader, path);
+	const char *near = name[0] == '/' && text_after(script, reader->sysroot)
+	                           ? arena_printf(arena, "%s%s", reader->sysroot, name)
+	                           : path_join(arena, path_folder(arena, script), name);
+	const char *found = pool_has_file(reader->pool, near)   ? near
+	                    : pool_has_file(reader->pool, path) ? path
+	                                                        : search(reader, name, NULL);
+	return add_file(reader, found ? found : path);
+}
+
+static bool read_number(const char *text, int64_t *number)
+{
+	char *end;
+
+	errno = 0;
+	*number = strtoull(text, &end, 0);
+	return end != text && !*end && !errno;
+}
+
+static bool add_defsym(struct reader *reader, const char *definition)
+{
+	char *name = arena_strdup(reader->arena, definition), *out = name;
+	struct link_defsym defsym = { 0 };
+
+	for (const char *in = definition; (*out = *in); in++)
+		out += !isspace((unsigned char)*in);
+	char *value = strchr(name, '=');
+	if (!value || value == name)
+		return false;
+	*value++ = '\0';
+	defsym.name = model_name(reader->pool->model, name);
+	size_t length = isdigit((unsigned char)*value) ? 0 : strcspn(value, "+-*/()&|<>?~!%^");
+	if (length)
+		defsym.target =
+			model_name(reader->pool->model, arena_copy(reader->arena, value, length));
+	if ((value[length] || !length) && !read_number(value + length, &defsym.offset))
+		return false;
+	VEC_PUSH(reader->arena, &reader->link->defsyms, defsym);
+	return true;
+}
+
+static void add_wrap(struct reader *reader, const char *name)
+{
+	struct model *model = reader->pool->model;
+
+	VEC_PUSH(reader->arena, &reader->link->wraps,
+	         (struct link_wrap){
+			 model_name(model, name),
+			 model_name(model, arena_printf(reader->arena, "__wrap_%s", name)),
+			 model_name(model, arena_printf(reader->arena, "__real_%s", name)) });
+}
+
+static bool refuse_flag(struct reader *reader, const char *flag, const char *value,
+                        const char *cure)
+{
+	diag_error(reader->pool->diag, reader->link->line->place,
+	           "%s: cannot honour the linker flag %s%s", reader->link->program, flag, value);
+	diag_note(reader->pool->diag, "%s", cure);
+	return false;
+}
+
+static bool apply(struct reader *reader, struct flag flag, const char *script)
+{
+	struct link *link = reader->link;
+	struct model *model = reader->pool->model;
+	int64_t number;
+
+	switch (flag.kind) {
+	case FLAG_UNKNOWN:
+		return refuse_flag(
+			reader, flag.value, "",
+			"all programs share one final link; drop the flag if the program "
+			"works without it");
+	case FLAG_INPUT:
+		return add_named(reader, flag.value, script);
+	case FLAG_LIBRARY:
+		return add_library(reader, flag.value);
+	case FLAG_FINAL:
+		words_add(reader->arena, &link->final_flags, flag.value);
+		break;
+	case FLAG_START_GROUP:
+	case FLAG_END_GROUP:
+		VEC_PUSH(reader->arena, &link->inputs,
+		         (struct link_input){ .kind = flag.kind == FLAG_START_GROUP
+		                                              ? INPUT_START_GROUP
+		                                              : INPUT_END_GROUP });
+		break;
+	case FLAG_WHOLE:
+	case FLAG_NO_WHOLE:
+		reader->mode.whole = flag.kind == FLAG_WHOLE;
+		break;
+	case FLAG_STATIC:
+	case FLAG_DYNAMIC:
+		reader->mode.archives_only = flag.kind == FLAG_STATIC;
+		break;
+	case FLAG_PUSH:
+		VEC_PUSH(reader->arena, &reader->pushed, reader->mode);
+		break;
+	case FLAG_POP:
+		if (!reader->pushed.count)
+			return refuse_flag(reader, "--pop-state", "",
+			                   "no --push-state comes before it");
+		reader->mode = reader->pushed.items[--reader->pushed.count];
+		break;
+	case FLAG_WRAP:
+		add_wrap(reader, flag.value);
+		break;
+	case FLAG_DEFSYM:
+		return add_defsym(reader, flag.value) ||
+		       refuse_flag(reader, "--defsym=", flag.value,
+		                   "the value must be a number, a symbol, or a symbol plus or "
+		                   "minus a number");
+	case FLAG_UNDEFINED:
+	case FLAG_REQUIRE:
+		VEC_PUSH(reader->arena, &link->demands,
+		         (struct link_demand){ model_name(model, flag.value),
+		                               flag.kind == FLAG_REQUIRE });
+		break;
+	case FLAG_ENTRY:
+		link->entry = model_name(model, flag.value);
+		break;
+	case FLAG_GC:
+	case FLAG_NO_GC:
+		link->gc = flag.kind == FLAG_GC;
+		break;
+	case FLAG_STACK_SIZE:
+		if (!read_number(flag.value, &number) || number < 0 || number > UINT32_MAX)
+			return refuse_flag(reader, "-z stack-size=", flag.value,
+			                   "the size must be a number below 4 GiB");
+		link->stack_size = number;
+		break;
+	case FLAG_EXEC_STACK:
+	case FLAG_NO_EXEC_STACK:
+		link->stack =
+			flag.kind == FLAG_EXEC_STACK ? STACK_EXECUTABLE : STACK_NOT_EXECUTABLE;
+		break;
+	case FLAG_MULDEFS:
+		link->muldefs = true;
+		break;
+	case FLAG_FRAME_HEADER:
+		link->frame_header = true;
+		break;
+	case FLAG_NO_RELRO:
+		link->no_relro = true;
+		break;
+	case FLAG_HARMLESS:
+	case FLAG_FOLDER:
+	case FLAG_SYSROOT:
+		break;
+	}
+	return true;
+}
+
+static bool read_args(struct reader *reader, const struct words *args, const char *script)
+{
+	struct arena *arena = reader->arena;
+	const struct linker_call *call = &reader->link->call;
+	VEC(struct flag) flags = { 0 };
+	size_t own_from = 0, own_to = 0;
+
+	for (size_t i = 0; i < args->count;) {
+		own_from += i < call->own_from;
+		own_to += i < call->own_to;
+		struct flag flag = flag_next(arena, args, &i);
+
+		if (flag.kind == FLAG_SYSROOT)
+			reader->sysroot = flag.value;
+		VEC_PUSH(arena, &flags, flag);
+	}
+	/* Every -L applies to every -l, whatever their order. */
+	VEC_EACH (flag, &flags)
+		if (flag->kind == FLAG_FOLDER)
+			words_add(arena, &reader->folders,
+			          flag->value[0] == '='
+			                  ? arena_printf(arena, "%s%s", reader->sysroot,
+			                                 flag->value + 1)
+			                  : path_join(arena, reader->link->line->folder,
+			                              flag->value));
+	/* GNU ld has folders of its own, after all others. */
+	if (!script && call->linker == LINKER_GNU && !words_contain(args, "-nostdlib")) {
+		static const char *const builtin[] = { "/usr/local/lib", "/lib", "/usr/lib" };
+
+		for (size_t i = 0; i < COUNT_OF(builtin); i++)
+			words_add(arena, &reader->folders,
+			          arena_printf(arena, "%s%s", reader->sysroot, builtin[i]));
+	}
+	for (size_t i = 0; i < flags.count; i++) {
+		if (!script)
+			reader->own = i >= own_from && i < own_to;
+		if (!apply(reader, flags.items[i], script))
+			return false;
+	}
+	return true;
+}
+
+struct link *link_load(struct drivers *drivers, const char *program, const struct link_line *line)
+{
+	struct pool *pool = drivers->pool;
+	struct link *link = ARENA_NEW(pool->arena, struct link);
+	struct reader reader = { .pool = pool,
+		                 .arena = pool->arena,
+		                 .link = link,
+		                 .dynamic = drivers->dynamic,
+		                 .sysroot = "" };
+
+	*link = (struct link){ .program = program,
+		               .line = line,
+		               .entry = model_name(pool->model, "_start") };
+	if (!driver_expand(drivers, program, line, &link->call) ||
+	    !read_args(&reader, &link->call.args, NULL))
+		return NULL;
+	VEC_PUSH(pool->arena, &link->demands, (struct link_demand){ link->entry, true });
+	return link;
+}

@@ -1,0 +1,106 @@
+#include "load/pool.h"
+
+#include "base/file.h"
+#include "load/object.h"
+#include "load/script.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_FILE_SIZE ((size_t)INT32_MAX)
+
+struct pool *pool_new(struct arena *arena, struct diag *diag)
+{
+	struct pool *pool = ARENA_NEW(arena, struct pool);
+
+	*pool = (struct pool){ .arena = arena, .diag = diag, .model = model_new(arena) };
+	return pool;
+}
+
+bool pool_has_file(struct pool *pool, const char *path)
+{
+	void **answer = map_slot(pool->arena, &pool->present, path, strlen(path));
+
+	if (!*answer) {
+		stamp_add(pool->arena, &pool->stamp, path);
+		*answer = file_is_regular(path) ? "yes" : "no";
+	}
+	return strcmp(*answer, "yes") == 0;
+}
+
+static char *read_input(struct pool *pool, const char *path, size_t *size)
+{
+	stamp_add(pool->arena, &pool->stamp, path);
+	char *bytes = file_read(pool->arena, path, MAX_FILE_SIZE, size);
+
+	if (!bytes)
+		diag_error(pool->diag, IN_FILE(path), "cannot read: %m");
+	else if (*size == 0)
+		diag_error(pool->diag, IN_FILE(path), "cannot use this file: it is empty");
+	return bytes && *size ? bytes : NULL;
+}
+
+const struct input_file *pool_open_again(struct pool *pool, const char *path)
+{
+	struct input_file *file = ARENA_NEW(pool->arena, struct input_file);
+	size_t size;
+	char *bytes = read_input(pool, path, &size);
+
+	if (!bytes)
+		return NULL;
+	file->path = path;
+	if (archive_has_magic(bytes, size)) {
+		file->archive = archive_parse(pool->model, pool->diag, path, bytes, size);
+	} else if (object_has_magic(bytes, size) || strlen(bytes) < size) {
+		file->object = object_load(pool->model, pool->diag, path, bytes, size);
+	} else {
+		struct words *args = ARENA_NEW(pool->arena, struct words);
+
+		file->script =
+			script_parse(pool->arena, pool->diag, path, bytes, args) ? args : NULL;
+	}
+	return file->archive || file->object || file->script ? file : NULL;
+}
+
+const struct input_file *pool_open(struct pool *pool, const char *path)
+{
+	void **by_path = map_slot(pool->arena, &pool->by_path, path, strlen(path));
+	struct stat status;
+
+	if (*by_path)
+		return *by_path;
+	if (stat(path, &status) != 0) {
+		diag_error(pool->diag, IN_FILE(path), "cannot read: %m");
+		return NULL;
+	}
+	if (!S_ISREG(status.st_mode)) {
+		diag_error(pool->diag, IN_FILE(path),
+		           "cannot use this file: it is not a regular file");
+		return NULL;
+	}
+	const uint64_t key[] = { status.st_dev, status.st_ino };
+	void **by_inode = map_slot(pool->arena, &pool->by_inode, key, sizeof(key));
+	stamp_add(pool->arena, &pool->stamp, path);
+	if (!*by_inode)
+		*by_inode = (void *)pool_open_again(pool, path);
+	return *by_path = *by_inode;
+}
+
+const struct object *pool_member(struct pool *pool, struct archive *archive, size_t index)
+{
+	struct archive_member *member = &archive->members.items[index];
+	struct arena *arena = pool->arena;
+
+	if (member->object)
+		return member->object;
+	if (!member->bytes)
+		member->bytes = read_input(
+			pool, path_join(arena, path_folder(arena, archive->path), member->name),
+			&member->size);
+	if (member->bytes)
+		member->object =
+			object_load(pool->model, pool->diag,
+		                    arena_printf(arena, "%s(%s)", archive->path, member->name),
+		                    member->bytes, member->size);
+	return member->object;
+}

@@ -1,0 +1,23 @@
+/* The runtime is compiled with the programs' own compiler, and joins each program as objects. */
+#pragma once
+
+#include "load/link.h"
+
+/* Put before the runtime's global names, so that no program's name can meet them. */
+#define RUNTIME_PREFIX "runtime:"
+
+struct runtime {
+	VEC(const struct object *) objects;
+	const struct machine *machine;
+	const struct symbol *stub; /* the pattern for every stub */
+};
+
+/* Uses the toolchain of the given link. NULL after reporting. */
+const struct runtime *runtime_load(struct pool *pool, const struct link *link, bool dynamic,
+                                   const char *work, unsigned jobs);
+
+name_id runtime_name(struct model *model, const char *name);
+
+/* A stub that jumps through *slot, which is a new word of the given kind. */
+const struct symbol *runtime_stub(struct model *model, const struct runtime *runtime,
+                                  const char *name, enum piece_kind kind, struct piece **slot);

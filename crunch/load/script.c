@@ -1,0 +1,76 @@
+#include "load/script.h"
+
+#include <string.h>
+
+#define SEPARATORS " \t\r\n\f\v,;"
+
+/* The next word or parenthesis, or NULL at the end. */
+static const char *next_token(struct arena *arena, const char **text)
+{
+	const char *at = *text;
+
+	for (;;) {
+		at += strspn(at, SEPARATORS);
+		const char *end = text_after(at, "/*") ? strstr(at + 2, "*/") : NULL;
+		if (!end)
+			break;
+		at = end + 2;
+	}
+	if (!*at)
+		return NULL;
+	bool quoted = *at == '"';
+	at += quoted;
+	size_t length = strcspn(at, quoted ? "\"" : SEPARATORS "()");
+	length += length == 0 && !quoted;
+	*text = at + length + (quoted && at[length]);
+	return arena_copy(arena, at, length);
+}
+
+/* Reads "(WORD...)", flattening AS_NEEDED(...), and adds each word after the prefix. */
+static bool read_list(struct arena *arena, const char **text, const char *prefix,
+                      struct words *args)
+{
+	const char *token = next_token(arena, text);
+
+	if (!token || strcmp(token, "(") != 0)
+		return false;
+	for (size_t depth = 1; depth;) {
+		token = next_token(arena, text);
+		if (!token)
+			return false;
+		if (TEXT_IS(token, "(", ")"))
+			depth += *token == '(' ? 1 : -1;
+		else if (prefix && strcmp(token, "AS_NEEDED") != 0)
+			words_add(arena, args, arena_printf(arena, "%s%s", prefix, token));
+	}
+	return true;
+}
+
+bool script_parse(struct arena *arena, struct diag *diag, const char *path, const char *text,
+                  struct words *args)
+{
+	for (const char *command; (command = next_token(arena, &text));) {
+		bool group = strcmp(command, "GROUP") == 0;
+		const char *prefix = group || strcmp(command, "INPUT") == 0 ? ""
+		                     : strcmp(command, "EXTERN") == 0       ? "--undefined="
+		                     : strcmp(command, "SEARCH_DIR") == 0   ? "-L"
+		                                                            : NULL;
+
+		if (!prefix && !TEXT_IS(command, "OUTPUT_FORMAT", "OUTPUT_ARCH", "TARGET")) {
+			diag_error(diag, IN_FILE(path),
+			           "it is not an object, an archive or a library's linker script");
+			diag_note(
+				diag,
+				"such a script may hold only INPUT, GROUP, EXTERN and SEARCH_DIR");
+			return false;
+		}
+		if (group)
+			words_add(arena, args, "--start-group");
+		if (!read_list(arena, &text, prefix, args))
+			return diag_error(diag, IN_FILE(path), "%s needs a list in parentheses",
+			                  command);
+		if (group)
+			words_add(arena, args, "--end-group");
+	}
+	return true;
+}

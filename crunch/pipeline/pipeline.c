@@ -1,0 +1,208 @@
+#include "pipeline/pipeline.h"
+
+#include "base/file.h"
+#include "link/final.h"
+#include "load/lto.h"
+#include "profile/heat.h"
+
+#include <string.h>
+
+struct run {
+	struct arena *arena;
+	struct diag *diag;
+	const struct config *config;
+	const struct capture *capture;
+	const struct pipeline_options *options;
+	struct pool *pool;
+};
+
+static bool dumps(const struct run *run, const char *stage)
+{
+	return run->options->dump && strcmp(run->options->dump, stage) == 0;
+}
+
+static const struct resolution *resolve_one(struct run *run, struct drivers *drivers,
+                                            struct resolver *resolver, size_t index)
+{
+	const char *name = run->config->programs.items[index].name;
+	const struct link_line *line = &run->capture->lines[index];
+
+	diag_progress(run->diag, index, run->config->programs.count, name);
+	if (dumps(run, "capture"))
+		printf("%s: cd %s && %s %s\n", name, text_quote(run->arena, line->folder),
+		       words_quote(run->arena, &line->driver),
+		       words_quote(run->arena, &line->args));
+	const struct link *link = link_load(drivers, name, line);
+	const struct resolution *resolution = link ? resolve_program(resolver, link) : NULL;
+	if (resolution && resolution->needs_lto) {
+		link = lto_compile(drivers, link, resolution->lto_position, run->options->work);
+		resolution = link ? resolve_program(resolver, link) : NULL;
+	}
+	if (resolution && dumps(run, "resolve"))
+		resolve_dump(stdout, run->pool->model, resolution);
+	return resolution;
+}
+
+static const struct layout *plan(struct run *run)
+{
+	const struct config *config = run->config;
+	const struct pipeline_options *options = run->options;
+	size_t count = config->programs.count;
+	struct drivers drivers = { .pool = run->pool, .dynamic = config->libs_so.count > 0 };
+
+	/* load and resolve: each program's lone link, and the members and definitions that it gets.
+	 */
+	struct resolver *resolver = resolver_new(run->pool);
+	const struct resolution **resolutions =
+		ARENA_ARRAY(run->arena, const struct resolution *, count);
+	for (size_t i = 0; i < count; i++)
+		if (!(resolutions[i] = resolve_one(run, &drivers, resolver, i)))
+			return NULL;
+	struct reach_options reach = {
+		.runtime = runtime_load(run->pool, resolutions[0]->link, drivers.dynamic,
+		                        options->work, options->jobs),
+		.arena = !options->no_arena && !config->no_arena,
+		.dynamic = drivers.dynamic,
+	};
+
+	/* reach: the pieces that each program can get to, and where each relocation leads. */
+	diag_progress(run->diag, 0, 0, "sharing");
+	const struct graph *graph =
+		reach.runtime ? reach_run(run->pool->model, run->diag, resolutions, count, &reach)
+			      : NULL;
+	if (!graph)
+		return NULL;
+
+	/* share: one unit for each set of equal pieces. */
+	const struct sharing *sharing = share_run(graph);
+	if (dumps(run, "share"))
+		share_dump(stdout, sharing);
+
+	/* profile and layout: how hot each piece is, and where each unit goes. */
+	struct layout_options placing = { .config = config,
+		                          .own_name = path_base(options->output),
+		                          .heat = heat_estimate(graph),
+		                          .link_order = options->no_ordering };
+	const struct layout *layout = layout_run(run->diag, sharing, &placing);
+	if (layout && dumps(run, "layout"))
+		layout_dump(stdout, layout);
+	return layout;
+}
+
+static struct manifest describe(const struct run *run)
+{
+	struct manifest manifest = { .binary = path_base(run->options->output) };
+
+	VEC_EACH (name, &run->config->names)
+		VEC_PUSH(run->arena, &manifest.names,
+		         (struct manifest_name){ name->name, name->folder, name->name[0] == '-' });
+	for (size_t i = 0; i < run->config->programs.count; i++) {
+		const char *package = run->capture->lines[i].package;
+
+		if (package && !words_contain(&manifest.packages, package))
+			words_add(run->arena, &manifest.packages, package);
+	}
+	return manifest;
+}
+
+/* Everything that the output depends on, other than the files that the stages read. */
+static struct words key_of(const struct run *run)
+{
+	static const char *const environment[] = { "PATH", "LIBRARY_PATH", "COMPILER_PATH",
+		                                   "GCC_EXEC_PREFIX", "REALGCC" };
+	const struct config *config = run->config;
+	const struct pipeline_options *options = run->options;
+	struct arena *arena = run->arena;
+	struct words key = { 0 };
+
+	WORDS_ADD(arena, &key, path_absolute(arena, options->output), path_of_tools(arena),
+	          options->no_arena || config->no_arena ? "" : "arena",
+	          options->no_ordering ? "" : "ordering", config->libs_so.count ? "dynamic" : "",
+	          config->profile ? path_absolute(arena, config->profile) : "");
+	for (size_t i = 0; i < COUNT_OF(environment); i++) {
+		const char *value = getenv(environment[i]);
+
+		words_add(arena, &key, value ? value : "");
+	}
+	for (size_t i = 0; i < config->programs.count; i++) {
+		const struct link_line *line = &run->capture->lines[i];
+
+		WORDS_ADD(arena, &key, config->programs.items[i].name,
+		          config->programs.items[i].privileged ? "privileged" : "", line->folder,
+		          line->package ? line->package : "", words_quote(arena, &line->driver),
+		          words_quote(arena, &line->args));
+	}
+	VEC_EACH (name, &config->names)
+		WORDS_ADD(arena, &key, name->name, config->programs.items[name->program].name,
+		          name->folder, words_quote(arena, &name->args));
+	return key;
+}
+
+static const char *stamp_path(const struct run *run)
+{
+	return path_join(run->arena, run->options->work, "crunch.stamp");
+}
+
+/* The output's own times change whenever a link to it is made, so it is compared by content. */
+static bool is_up_to_date(const struct run *run, const struct words *key)
+{
+	return stamp_is_fresh(run->arena, stamp_path(run), key) &&
+	       file_same_contents(run->arena, final_stripped(run->arena, run->options->work),
+	                          run->options->output);
+}
+
+static bool write_output(struct run *run, const struct layout *layout, const struct words *key)
+{
+	struct arena *arena = run->arena;
+	const struct pipeline_options *options = run->options;
+	const struct graph *graph = layout->sharing->graph;
+	struct stamp *stamp = &run->pool->stamp;
+	struct final_paths paths = { options->work, pipeline_twin(arena, options),
+		                     options->output };
+	struct manifest manifest = describe(run);
+
+	/* emit and link: one object with everything in its place, for the system linker to finish.
+	 */
+	diag_progress(run->diag, 0, 0, "linking");
+	const struct emitted *emitted =
+		emit_run(run->diag, layout, &manifest, path_join(arena, options->work, "crunch.o"));
+	if (!emitted || !final_link(run->diag, graph, emitted, &paths, stamp, options->jobs))
+		return false;
+	reach_warn(run->diag, graph);
+	stamp_add(arena, stamp, path_join(arena, path_of_tools(arena), "crunchgen"));
+	stamp_add(arena, stamp, paths.twin);
+	stamp_add(arena, stamp, final_stripped(arena, options->work));
+	return stamp_write(arena, run->diag, stamp, stamp_path(run), key);
+}
+
+static bool crunch(struct run *run, const struct layout **explanation)
+{
+	struct words key = key_of(run);
+	bool fresh = is_up_to_date(run, &key);
+
+	if (fresh && !explanation && !run->options->dump)
+		return true;
+	run->pool = pool_new(run->arena, run->diag);
+	const struct layout *layout = plan(run);
+	bool ok = layout && (fresh || write_output(run, layout, &key));
+	diag_progress_end(run->diag);
+	if (explanation && ok)
+		*explanation = layout;
+	return ok;
+}
+
+bool pipeline_crunch(struct arena *arena, struct diag *diag, const struct config *config,
+                     const struct capture *capture, const struct pipeline_options *options)
+{
+	return crunch(&(struct run){ arena, diag, config, capture, options, NULL }, NULL);
+}
+
+const struct layout *pipeline_explain(struct arena *arena, struct diag *diag,
+                                      const struct config *config, const struct capture *capture,
+                                      const struct pipeline_options *options)
+{
+	const struct layout *layout = NULL;
+
+	crunch(&(struct run){ arena, diag, config, capture, options, NULL }, &layout);
+	return layout;
+}

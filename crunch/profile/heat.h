@@ -1,0 +1,7 @@
+/* Heat is how likely a short run of a program is to touch a piece: 0 to 1, for each node. */
+#pragma once
+
+#include "reach/reach.h"
+
+/* Guesses from the call graph alone. */
+float *heat_estimate(const struct graph *graph);

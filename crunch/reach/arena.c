@@ -1,0 +1,62 @@
+/* Decides whether a program gets the start-up arena, and rebinds the malloc family to it. */
+#include "reach/scope.h"
+
+static const char *const family[] = { "malloc",         "calloc",
+	                              "realloc",        "free",
+	                              "aligned_alloc",  "memalign",
+	                              "posix_memalign", "malloc_usable_size" };
+
+/* With these a program can see the allocator's insides, or give it a block that we would miss. */
+static const char *const probes[] = { "mallinfo", "mallinfo2",  "malloc_stats",      "malloc_info",
+	                              "mallopt",  "mcheck",     "mcheck_pedantic",   "mprobe",
+	                              "mtrace",   "free_sized", "free_aligned_sized" };
+
+static struct meaning *meaning_of(struct scope *scope, const char *name)
+{
+	return scope_meaning(scope, model_name(scope->model, name));
+}
+
+static bool is_safe(struct scope *scope)
+{
+	for (size_t i = 0; i < COUNT_OF(family); i++) {
+		const struct meaning *meaning = meaning_of(scope, family[i]);
+		const struct symbol *symbol = meaning->symbol;
+
+		if (meaning->wrapped ||
+		    (symbol && (symbol->home != HOME_PIECE || !symbol->object->in_libc ||
+		                symbol->global != model_name(scope->model, family[i]))))
+			return false;
+	}
+	for (size_t i = 0; i < COUNT_OF(probes); i++) {
+		const struct binding *binding = meaning_of(scope, probes[i])->binding;
+
+		if (binding && binding->wanted_outside_libc)
+			return false;
+	}
+	return scope_find(scope, "malloc") != NULL;
+}
+
+void scope_apply_arena(struct scope *scope)
+{
+	if (!is_safe(scope))
+		return;
+	for (size_t i = 0; i < COUNT_OF(family); i++) {
+		const struct symbol *real = scope_find(scope, family[i]);
+		char name[64];
+
+		if (!real)
+			continue;
+		/* The allocator's own objects call each other with blocks that must be its own. */
+		VEC_PUSH(scope->arena, &scope->allocator, real->object);
+		snprintf(name, sizeof(name), "crunch_real_%s", family[i]);
+		scope_meaning(scope, runtime_name(scope->model, name))->symbol = real;
+		snprintf(name, sizeof(name), "crunch_%s", family[i]);
+		name_id ours = runtime_name(scope->model, name);
+		VEC_EACH (alias, &real->piece->symbols) {
+			struct meaning *meaning = scope_meaning(scope, (*alias)->global);
+
+			if ((*alias)->value == real->value && meaning->symbol == *alias)
+				meaning->in_arena = ours;
+		}
+	}
+}

@@ -1,0 +1,246 @@
+/*
+ * A linker lays same-named sections end to end, and programs rely on it: constructor arrays, _init,
+ * section sets, a table or a function made of parts from several assembly files. For each program
+ * we join such sections into one piece, which is then kept, shared and placed as a whole.
+ */
+#include "load/section.h"
+#include "reach/scope.h"
+
+#include <string.h>
+
+enum { NO_PRIORITY = 65536, X86_NOP = 0x90 };
+
+struct joint {
+	const struct piece *piece;
+	long priority;
+	size_t position;
+	bool reversed; /* .ctors ran from the end, and .init_array runs from the start */
+};
+
+struct sequence {
+	const char *name;
+	VEC(struct joint) joints;
+};
+
+struct sequences {
+	VEC(struct sequence) list;
+	struct map numbers;
+};
+
+static const struct array {
+	const char *name, *legacy, *start, *end;
+} arrays[] = {
+	{ ".preinit_array", NULL, "__preinit_array_start", "__preinit_array_end" },
+	{ ".init_array", ".ctors", "__init_array_start", "__init_array_end" },
+	{ ".fini_array", ".dtors", "__fini_array_start", "__fini_array_end" },
+};
+
+/* The output section of a piece that goes by its name, and its place there. */
+static const char *output_of(const struct scope *scope, struct joint *joint)
+{
+	const struct piece *piece = joint->piece;
+	bool gnu = scope->resolution->link->call.linker == LINKER_GNU;
+
+	for (const struct array *array = arrays; array < arrays + COUNT_OF(arrays); array++) {
+		/* A crtbegin.o that walks .ctors itself keeps its markers there. */
+		joint->reversed = array->legacy && gnu && section_is(piece->name, array->legacy) &&
+		                  !strstr(piece->object->name, "/crtbegin") &&
+		                  !strstr(piece->object->name, "/crtend");
+		if (!joint->reversed && !section_is(piece->name, array->name))
+			continue;
+		const char *suffix = strchr(piece->name + 1, '.');
+		if (suffix)
+			joint->priority = strtol(suffix + 1, NULL, 10) & 0xffff;
+		if (suffix && joint->reversed)
+			joint->priority = 65535 - joint->priority;
+		return array->name;
+	}
+	return piece->name;
+}
+
+static bool order_shows(struct scope *scope, const struct member *member, const struct piece *piece)
+{
+	char start[128];
+
+	/* A compiler's object that several programs link is a library in all but name. */
+	if (piece->order == ORDER_PLAIN)
+		return member->own && (piece->size || piece->symbols.count) &&
+		       !(piece->object->compiled && scope->object_users[piece->object->id] > 1);
+	if (piece->order != ORDER_BY_NAME)
+		return false;
+	if (!piece->object->in_libc || piece->name[0] == '.')
+		return true;
+	snprintf(start, sizeof(start), "__start_%s", piece->name);
+	return scope_lacks(scope, start);
+}
+
+static void collect(struct scope *scope, struct sequences *sequences)
+{
+	size_t position = 0;
+
+	VEC_EACH (member, &scope->resolution->members) {
+		VEC_EACH (piece, &member->object->ordered) {
+			if (!member_keeps(member, *piece) || !order_shows(scope, member, *piece))
+				continue;
+			struct joint joint = { *piece, NO_PRIORITY, position++, false };
+			const char *name = output_of(scope, &joint);
+			size_t number =
+				map_number(scope->arena, &sequences->numbers, name, strlen(name));
+
+			if (number == sequences->list.count)
+				VEC_PUSH(scope->arena, &sequences->list,
+				         (struct sequence){ .name = name });
+			VEC_PUSH(scope->arena, &sequences->list.items[number].joints, joint);
+		}
+	}
+}
+
+static int by_priority(const void *a, const void *b)
+{
+	const struct joint *x = a, *y = b;
+
+	if (x->priority != y->priority)
+		return ORDER(x->priority, y->priority);
+	int by_name = x->priority == NO_PRIORITY ? 0 : strcmp(x->piece->name, y->piece->name);
+	return by_name ? by_name : ORDER(x->position, y->position);
+}
+
+/* Where a byte of the joint goes. */
+static uint64_t moved(const struct joint *joint, uint64_t offset)
+{
+	uint64_t word = joint->piece->object->machine->word, size = joint->piece->size;
+
+	if (!joint->reversed || size % word || offset >= size)
+		return offset;
+	return size - word - offset / word * word + offset % word;
+}
+
+static void append(struct scope *scope, struct piece *whole, uint8_t *bytes,
+                   const struct joint *joint, uint64_t offset)
+{
+	const struct piece *piece = joint->piece;
+
+	if (bytes && piece->bytes && !joint->reversed)
+		memcpy(bytes + offset, piece->bytes, piece->size);
+	for (uint64_t i = 0; bytes && piece->bytes && joint->reversed && i < piece->size; i++)
+		bytes[offset + moved(joint, i)] = piece->bytes[i];
+	VEC_EACH (reloc, &piece->relocs) {
+		struct reloc copy = *reloc;
+
+		copy.offset = offset + moved(joint, reloc->offset);
+		VEC_PUSH(scope->arena, &whole->relocs, copy);
+	}
+	VEC_EACH (symbol, &piece->symbols) {
+		struct symbol *copy = arena_copy(scope->arena, *symbol, sizeof(**symbol));
+
+		copy->piece = whole;
+		copy->value += offset;
+		VEC_PUSH(scope->arena, &whole->symbols, copy);
+	}
+}
+
+static const struct piece *make_joined(struct scope *scope, const struct sequence *sequence)
+{
+	struct piece *whole = model_piece(scope->model, PIECE_CONSTANT, sequence->name);
+	bool has_bytes = false;
+
+	VEC_EACH (joint, &sequence->joints) {
+		const struct piece *piece = joint->piece;
+
+		whole->size = align_up(whole->size, piece->align);
+		VEC_PUSH(scope->arena, &whole->parts, (struct part){ piece, whole->size });
+		whole->size += piece->size;
+		whole->align = piece->align > whole->align ? piece->align : whole->align;
+		if (piece->kind != PIECE_CONSTANT && whole->kind != PIECE_DATA)
+			whole->kind = piece->kind;
+		whole->object = whole->object ? whole->object : piece->object;
+		has_bytes |= piece->bytes != NULL;
+	}
+	uint8_t *bytes = has_bytes ? arena_alloc(scope->arena, whole->size, 1) : NULL;
+	if (bytes && whole->kind == PIECE_CODE && whole->object->machine->number == EM_X86_64)
+		memset(bytes, X86_NOP, whole->size);
+	for (size_t i = 0; i < sequence->joints.count; i++)
+		append(scope, whole, bytes, &sequence->joints.items[i],
+		       whole->parts.items[i].offset);
+	whole->bytes = bytes;
+	return whole;
+}
+
+/* Programs with the same sequence get the same piece. */
+static const struct piece *join(struct scope *scope, const struct sequence *sequence)
+{
+	const struct joint *first = sequence->joints.items;
+	size_t count = sequence->joints.count;
+
+	if (count == 1 && !first->reversed)
+		return first->piece;
+	uint32_t *key = ARENA_ARRAY(scope->arena, uint32_t, count);
+	for (size_t i = 0; i < count; i++)
+		key[i] = first[i].piece->id;
+	void **slot = map_slot(scope->arena, &scope->joined, key, count * sizeof(*key));
+	if (!*slot)
+		*slot = (void *)make_joined(scope, sequence);
+	const struct piece *whole = *slot;
+	VEC_EACH (part, &whole->parts) {
+		struct placement *placement = scope_placement(scope, part->piece);
+
+		placement->host = whole;
+		placement->offset = part->offset;
+	}
+	return whole;
+}
+
+static void provide_bounds(struct scope *scope, const struct piece *whole, const char *name)
+{
+	const char *start = NULL, *end = NULL;
+
+	for (const struct array *array = arrays; array < arrays + COUNT_OF(arrays); array++)
+		if (strcmp(name, array->name) == 0)
+			start = array->start, end = array->end;
+	if (name[0] != '.') {
+		start = arena_printf(scope->arena, "__start_%s", name);
+		end = arena_printf(scope->arena, "__stop_%s", name);
+	}
+	if (!start)
+		return;
+	scope_provide(scope, start, model_symbol(scope->model, whole, 0));
+	scope_provide(scope, end, model_symbol(scope->model, whole, whole->size));
+}
+
+static bool check_kinds(struct scope *scope, struct diag *diag, const struct sequence *sequence)
+{
+	const struct piece *code = NULL, *data = NULL;
+
+	VEC_EACH (joint, &sequence->joints) {
+		code = joint->piece->kind == PIECE_CODE ? joint->piece : code;
+		data = piece_is_writable(joint->piece) ? joint->piece : data;
+	}
+	if (!code || !data)
+		return true;
+	diag_error(diag, scope->resolution->link->line->place,
+	           "%s: section %s is code in %s and writable in %s",
+	           scope->resolution->link->program, sequence->name, code->object->name,
+	           data->object->name);
+	diag_note(diag,
+	          "no memory is both writable and executable here; give them different names");
+	return false;
+}
+
+bool scope_join_sections(struct scope *scope, struct diag *diag)
+{
+	struct sequences sequences = { 0 };
+
+	collect(scope, &sequences);
+	VEC_EACH (sequence, &sequences.list) {
+		if (!check_kinds(scope, diag, sequence))
+			return false;
+		VEC_SORT(&sequence->joints, by_priority);
+		provide_bounds(scope, join(scope, sequence), sequence->name);
+	}
+	/* An empty array starts and ends anywhere. */
+	for (const struct array *array = arrays; array < arrays + COUNT_OF(arrays); array++) {
+		scope_provide(scope, array->start, scope_linker_symbol(scope, "__ehdr_start"));
+		scope_provide(scope, array->end, scope_linker_symbol(scope, "__ehdr_start"));
+	}
+	return true;
+}

@@ -1,0 +1,393 @@
+#include "reach/scope.h"
+
+#include <string.h>
+
+/* Zero-filled data up to this size is mapped for every program, which costs them nothing. */
+#define LARGE_DATA ((uint64_t)2 << 20)
+
+enum { MAX_NAMES = 1 << 26, MAX_NODES = 1 << 28, MAX_REPORTED = 10 };
+
+struct ifunc {
+	const struct symbol *resolver, *stub, *slot;
+	uint32_t round;
+};
+
+struct walker {
+	struct scope scope;
+	struct arena *arena;
+	struct diag *diag;
+	struct graph *graph;
+	struct reached *program;
+	const struct link *link;
+	uint32_t from; /* the node being expanded */
+	struct map ifuncs_by_symbol;
+	VEC(struct ifunc) ifuncs; /* this program's */
+	struct piece *ifunc_table;
+	struct map reported;
+	unsigned errors;
+};
+
+static uint32_t node_of(struct walker *walker, const struct piece *piece)
+{
+	struct placement *placement = scope_placement(&walker->scope, piece);
+
+	if (placement->node == NO_NODE) {
+		placement->node = walker->graph->nodes.count;
+		VEC_PUSH(walker->arena, &walker->graph->nodes,
+		         (struct node){ piece, NULL, walker->from,
+		                        walker->graph->programs.count - 1 });
+	}
+	return placement->node;
+}
+
+static struct edge edge_to_piece(struct walker *walker, const struct symbol *symbol)
+{
+	const struct placement *placement = scope_placement(&walker->scope, symbol->piece);
+	const struct piece *piece = placement->host ? placement->host : symbol->piece;
+	struct edge edge = { .kind = TO_PIECE, .offset = placement->offset + symbol->value };
+
+	if (piece->kind == PIECE_TLS)
+		edge.type = STT_TLS;
+	else if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
+		edge.type = STT_FUNC;
+	edge.to = node_of(walker, piece);
+	return edge;
+}
+
+/* As in a lone link, an ifunc is a stub that jumps through a slot, which libc fills at start-up. */
+static const struct symbol *ifunc_stub(struct walker *walker, const struct symbol *symbol)
+{
+	void **known = map_slot(walker->arena, &walker->ifuncs_by_symbol, &symbol, sizeof(symbol));
+	struct model *model = walker->graph->model;
+	struct ifunc *ifunc = *known;
+
+	if (!ifunc) {
+		struct symbol *resolver = model_symbol(model, symbol->piece, symbol->value);
+		struct piece *slot;
+
+		resolver->type = STT_FUNC;
+		resolver->name = symbol->name;
+		ifunc = *known = ARENA_NEW(walker->arena, struct ifunc);
+		ifunc->stub = runtime_stub(model, walker->graph->runtime,
+		                           arena_printf(walker->arena, "%s@ifunc", symbol->name),
+		                           PIECE_RELRO, &slot);
+		ifunc->resolver = resolver;
+		ifunc->slot = model_symbol(model, slot, 0);
+	}
+	if (ifunc->round != walker->scope.round) {
+		ifunc->round = walker->scope.round;
+		VEC_PUSH(walker->arena, &walker->ifuncs, *ifunc);
+		edge_to_piece(walker, ifunc->resolver);
+	}
+	return ifunc->stub;
+}
+
+static struct edge edge_to_name(struct walker *walker, const char *name)
+{
+	return (struct edge){ .kind = TO_LINKER, .to = model_name(walker->graph->model, name) };
+}
+
+static struct edge edge_to(struct walker *walker, const struct symbol *symbol)
+{
+	switch (symbol->home) {
+	case HOME_ABSOLUTE:
+		return (struct edge){ .kind = TO_NUMBER, .offset = symbol->value };
+	case HOME_FRAMES:
+		return edge_to_name(walker, "crunch_frames");
+	case HOME_SHARED:
+		return (struct edge){ .kind = TO_LINKER,
+			              .to = symbol->global,
+			              .type = symbol->type == STT_TLS ? STT_TLS : STT_NOTYPE };
+	default:
+		return edge_to_piece(walker, symbol->type == STT_GNU_IFUNC
+		                                     ? ifunc_stub(walker, symbol)
+		                                     : symbol);
+	}
+}
+
+static void report_undefined(struct walker *walker, name_id name, const struct object *object)
+{
+	const char *text = walker->graph->model->names.items[name];
+	const uint32_t key[] = { walker->scope.round, name };
+	void **reported = map_slot(walker->arena, &walker->reported, key, sizeof(key));
+
+	if (*reported || walker->errors++ >= MAX_REPORTED)
+		return;
+	*reported = walker;
+	diag_error(walker->diag, walker->link->line->place, "%s: undefined symbol '%s'",
+	           walker->link->program, text);
+	diag_note(walker->diag, "wanted by %s", object ? object->name : "the link line");
+	if (strcmp(text, "main") == 0)
+		diag_note(walker->diag, "none of the program's objects defines main");
+	else
+		diag_note(walker->diag, "to add the library that has it: special %s lib -lNAME",
+		          walker->link->program);
+}
+
+static struct edge follow(struct walker *walker, const struct reloc *reloc)
+{
+	const struct symbol *reference = reloc->symbol;
+
+	if (reloc->role == RELOC_TLS_CALL)
+		return edge_to_name(walker, "__tls_get_addr");
+	if (!reference->global)
+		return edge_to(walker, reference);
+	name_id name = scope_target(&walker->scope, reference);
+	const struct meaning *meaning = scope_meaning(&walker->scope, name);
+	const struct symbol *symbol = meaning->symbol;
+
+	if (!symbol) {
+		/* An empty relocation only asks that its symbol be kept, if there is one. */
+		if (!reference->weak && reloc->type)
+			report_undefined(walker, name, reference->object);
+		return (struct edge){ .kind = TO_NULL,
+			              .type = reference->type == STT_TLS ? STT_TLS : STT_NOTYPE };
+	}
+	struct edge edge = edge_to(walker, symbol);
+	if (edge.kind == TO_PIECE && edge.type == STT_FUNC && reloc->role == RELOC_BRANCH &&
+	    machine_branches_to_symbol(walker->graph->runtime->machine, reloc->addend))
+		edge.call = name;
+	return edge;
+}
+
+static void expand(struct walker *walker, uint32_t node)
+{
+	const struct piece *piece = walker->graph->nodes.items[node].piece;
+	struct edge *edges = ARENA_ARRAY(walker->arena, struct edge, piece->relocs.count);
+
+	walker->from = node;
+	for (size_t i = 0; i < piece->relocs.count; i++)
+		edges[i] = follow(walker, &piece->relocs.items[i]);
+	walker->graph->nodes.items[node].edges = edges;
+}
+
+/* libc's resolvers come first, since the program's own may call string functions. */
+static int by_resolver(const void *a, const void *b)
+{
+	const struct symbol *x = ((const struct ifunc *)a)->resolver;
+	const struct symbol *y = ((const struct ifunc *)b)->resolver;
+
+	if (x->object->in_libc != y->object->in_libc)
+		return ORDER(y->object->in_libc, x->object->in_libc);
+	return x->piece != y->piece ? ORDER(x->piece->id, y->piece->id) : strcmp(x->name, y->name);
+}
+
+static bool fill_ifunc_table(struct walker *walker)
+{
+	const struct machine *machine = walker->graph->runtime->machine;
+	struct piece *table = walker->ifunc_table;
+	uint32_t node = scope_placement(&walker->scope, table)->node;
+
+	if (node == NO_NODE && walker->ifuncs.count) {
+		diag_error(walker->diag, walker->link->line->place, "%s: %s has an ifunc, %s",
+		           walker->link->program, walker->ifuncs.items[0].resolver->object->name,
+		           "which only static glibc can set up");
+		diag_note(walker->diag,
+		          "build without ifunc and target_clones, or statically with glibc");
+		return false;
+	}
+	VEC_SORT(&walker->ifuncs, by_resolver);
+	VEC_EACH (ifunc, &walker->ifuncs) {
+		const struct symbol *pair[] = { ifunc->slot, ifunc->resolver };
+
+		for (size_t i = 0; i < COUNT_OF(pair); i++, table->size += machine->word)
+			VEC_PUSH(walker->arena, &table->relocs,
+			         (struct reloc){ .offset = table->size,
+			                         .symbol = pair[i],
+			                         .type = machine->absolute_word });
+	}
+	table->align = machine->word;
+	table->size += machine->word;
+	if (node != NO_NODE)
+		expand(walker, node);
+	return true;
+}
+
+static void add_roots(struct walker *walker)
+{
+	static const char *const entries[] = { "crunch_start", "crunch_initialize",
+		                               "crunch_finalize" };
+	struct scope *scope = &walker->scope;
+
+	walker->from = NO_NODE;
+	for (size_t i = 0; i < COUNT_OF(entries); i++) {
+		const struct symbol *symbol =
+			scope_meaning(scope, runtime_name(scope->model, entries[i]))->symbol;
+
+		if (symbol)
+			edge_to(walker, symbol);
+	}
+	VEC_EACH (demand, &walker->link->demands) {
+		const struct symbol *symbol = scope_meaning(scope, demand->name)->symbol;
+
+		if (symbol && demand->name == walker->link->entry)
+			walker->program->entry = edge_to(walker, symbol);
+		else if (symbol)
+			edge_to(walker, symbol);
+		else if (demand->required)
+			report_undefined(walker, demand->name, NULL);
+	}
+	VEC_EACH (member, &scope->resolution->members)
+		VEC_EACH (piece, &member->object->ordered)
+			if ((*piece)->retained && member_keeps(member, *piece))
+				edge_to(walker, model_symbol(scope->model, *piece, 0));
+}
+
+/* Without --gc-sections, a lone link also rejects undefined symbols in code that nothing calls. */
+static void check_unreached(struct walker *walker)
+{
+	struct scope *scope = &walker->scope;
+	bool suspect = false;
+
+	VEC_EACH (binding, &scope->resolution->bindings)
+		suspect |= binding->needed && binding->wanted_outside_libc &&
+		           !scope_meaning(scope, binding->name)->symbol;
+	if (!suspect || walker->link->gc)
+		return;
+	VEC_EACH (member, &scope->resolution->members) {
+		VEC_EACH (piece, &member->object->pieces) {
+			if ((*piece)->kind > PIECE_TLS || !member_keeps(member, *piece))
+				continue;
+			VEC_EACH (reloc, &(*piece)->relocs) {
+				const struct symbol *reference = reloc->symbol;
+
+				if (!reference->global || reference->weak || !reloc->type ||
+				    reloc->role == RELOC_TLS_CALL)
+					continue;
+				name_id name = scope_target(scope, reference);
+				if (!scope_meaning(scope, name)->symbol)
+					report_undefined(walker, name, member->object);
+			}
+		}
+	}
+}
+
+static bool wants_executable_stack(const struct resolution *resolution)
+{
+	const struct link *link = resolution->link;
+
+	if (link->stack != STACK_FROM_OBJECTS || link->call.linker == LINKER_LLD)
+		return link->stack == STACK_EXECUTABLE;
+	VEC_EACH (member, &resolution->members) {
+		const struct object *object = member->object;
+
+		if (object->wants_executable_stack ||
+		    (!object->has_stack_note && !object->shared && object->machine->stack_executes))
+			return true;
+	}
+	return false;
+}
+
+static void sum_up(struct walker *walker)
+{
+	struct reached *program = walker->program;
+	uint64_t data = 0;
+
+	program->end = walker->graph->nodes.count;
+	for (uint32_t node = program->first; node < program->end; node++) {
+		const struct piece *piece = walker->graph->nodes.items[node].piece;
+
+		if (piece_is_writable(piece) && (!piece->bytes || piece->kind == PIECE_TLS))
+			data += piece->size + piece->align;
+		program->private_data |= piece->place == PLACE_EDATA;
+	}
+	program->large_data = data > LARGE_DATA && !walker->graph->dynamic;
+	program->executable_stack = wants_executable_stack(program->resolution);
+	/* Of the libcs, only glibc protects RELRO data in a static program. */
+	program->relro = !walker->link->no_relro && scope_find(&walker->scope, "__libc_setup_tls");
+	program->unwinds = walker->graph->dynamic;
+	VEC_EACH (binding, &program->resolution->bindings) {
+		const char *name = walker->graph->model->names.items[binding->name];
+
+		if (binding->symbol && (text_after(name, "_Unwind_") || text_after(name, "unw_") ||
+		                        text_after(name, "_UL") || text_after(name, "__unw_")))
+			program->unwinds = true;
+	}
+}
+
+static bool check_machines(struct walker *walker, const struct resolution *resolution)
+{
+	const struct machine *machine = walker->graph->runtime->machine;
+	uint32_t abi = machine->number == EM_ARM     ? EF_ARM_ABI_FLOAT_HARD | EF_ARM_ABI_FLOAT_SOFT
+	               : machine->number == EM_RISCV ? EF_RISCV_FLOAT_ABI
+	                                             : 0;
+	uint32_t ours = walker->graph->runtime->objects.items[0]->flags & abi;
+
+	VEC_EACH (member, &resolution->members) {
+		const struct object *object = member->object;
+
+		if (object->machine == machine &&
+		    (!ours || !(object->flags & abi) || (object->flags & abi) == ours))
+			continue;
+		diag_error(walker->diag, resolution->link->line->place,
+		           "%s: %s is for the machine %s%s, but the binary is for %s",
+		           resolution->link->program, object->name, object->machine->name,
+		           object->machine == machine ? " with another floating-point ABI" : "",
+		           machine->name);
+		diag_note(walker->diag,
+		          "build every program with one compiler, and name it on a cc line");
+		return false;
+	}
+	return true;
+}
+
+static bool walk(struct walker *walker, const struct resolution *resolution, bool arena)
+{
+	struct graph *graph = walker->graph;
+	struct scope *scope = &walker->scope;
+
+	VEC_PUSH(walker->arena, &graph->programs,
+	         (struct reached){ .resolution = resolution, .first = graph->nodes.count });
+	walker->program = &graph->programs.items[graph->programs.count - 1];
+	walker->link = resolution->link;
+	walker->ifuncs.count = 0;
+	walker->ifunc_table = model_piece(graph->model, PIECE_CONSTANT, "ifunc table");
+
+	scope_enter(scope, resolution, graph->runtime);
+	if (!check_machines(walker, resolution) || !scope_join_sections(scope, walker->diag) ||
+	    (graph->dynamic && !scope_check_dynamic(scope, walker->diag)))
+		return false;
+	scope_provide_linker_names(scope);
+	scope_provide(scope, RUNTIME_PREFIX "crunch_ifunc_table",
+	              model_symbol(graph->model, walker->ifunc_table, 0));
+	if (arena)
+		scope_apply_arena(scope);
+
+	add_roots(walker);
+	for (uint32_t node = walker->program->first; node < graph->nodes.count; node++)
+		expand(walker, node);
+	if (!fill_ifunc_table(walker))
+		return false;
+	check_unreached(walker);
+	sum_up(walker);
+	if (graph->model->names.count >= MAX_NAMES || graph->nodes.count >= MAX_NODES)
+		return diag_error(
+			walker->diag, walker->link->line->place,
+			"too large: the limits are %d names, and %d sections summed over programs",
+			MAX_NAMES, MAX_NODES);
+	return true;
+}
+
+struct graph *reach_run(struct model *model, struct diag *diag,
+                        const struct resolution *const *resolutions, size_t count,
+                        const struct reach_options *options)
+{
+	struct arena *arena = model->arena;
+	struct graph *graph = ARENA_NEW(arena, struct graph);
+	uint32_t *users = ARENA_ARRAY(arena, uint32_t, model->object_count);
+	struct walker walker = { .scope = { .model = model, .arena = arena, .object_users = users },
+		                 .arena = arena,
+		                 .diag = diag,
+		                 .graph = graph };
+
+	*graph = (struct graph){ .model = model,
+		                 .runtime = options->runtime,
+		                 .dynamic = options->dynamic };
+	for (size_t i = 0; i < count; i++)
+		VEC_EACH (member, &resolutions[i]->members)
+			users[member->object->id]++;
+	for (size_t i = 0; i < count; i++)
+		if (!walk(&walker, resolutions[i], options->arena))
+			return NULL;
+	return walker.errors ? NULL : graph;
+}

@@ -1,0 +1,89 @@
+#include "reach/scope.h"
+
+struct meaning *scope_meaning(struct scope *scope, name_id name)
+{
+	if (name >= scope->meanings.count) {
+		VEC_RESERVE(scope->arena, &scope->meanings,
+		            scope->model->names.count - scope->meanings.count);
+		scope->meanings.count = scope->meanings.capacity;
+	}
+	struct meaning *meaning = &scope->meanings.items[name];
+	if (meaning->round != scope->round)
+		*meaning = (struct meaning){ .round = scope->round };
+	return meaning;
+}
+
+struct placement *scope_placement(struct scope *scope, const struct piece *piece)
+{
+	if (piece->id >= scope->placements.count) {
+		VEC_RESERVE(scope->arena, &scope->placements,
+		            scope->model->piece_count - scope->placements.count);
+		scope->placements.count = scope->placements.capacity;
+	}
+	struct placement *placement = &scope->placements.items[piece->id];
+	if (placement->round != scope->round)
+		*placement = (struct placement){ .round = scope->round, .node = NO_NODE };
+	return placement;
+}
+
+void scope_enter(struct scope *scope, const struct resolution *resolution,
+                 const struct runtime *runtime)
+{
+	scope->round++;
+	scope->resolution = resolution;
+	scope->allocator.count = 0;
+	VEC_EACH (binding, &resolution->bindings) {
+		struct meaning *meaning = scope_meaning(scope, binding->name);
+
+		meaning->binding = binding;
+		meaning->symbol = binding->symbol;
+	}
+	VEC_EACH (wrap, &resolution->link->wraps) {
+		scope_meaning(scope, wrap->name)->wrapped = wrap->wrapper;
+		scope_meaning(scope, wrap->real)->wrapped = wrap->name;
+	}
+	VEC_EACH (object, &runtime->objects)
+		VEC_EACH (symbol, &(*object)->globals)
+			if ((*symbol)->home != HOME_UNDEFINED)
+				scope_meaning(scope, (*symbol)->global)->symbol = *symbol;
+}
+
+const struct symbol *scope_find(struct scope *scope, const char *name)
+{
+	return scope_meaning(scope, model_name(scope->model, name))->symbol;
+}
+
+bool scope_lacks(struct scope *scope, const char *name)
+{
+	const struct meaning *meaning = scope_meaning(scope, model_name(scope->model, name));
+
+	return meaning->binding && !meaning->binding->symbol;
+}
+
+void scope_provide(struct scope *scope, const char *name, const struct symbol *symbol)
+{
+	struct meaning *meaning = scope_meaning(scope, model_name(scope->model, name));
+
+	if (!meaning->symbol)
+		meaning->symbol = symbol;
+}
+
+name_id scope_target(struct scope *scope, const struct symbol *reference)
+{
+	name_id name = reference->global;
+	const struct meaning *meaning = scope_meaning(scope, name);
+
+	/* GNU ld leaves a reference alone in the object that defines the name; lld does not. */
+	if (meaning->wrapped && !reference->object->in_runtime &&
+	    (reference->home == HOME_UNDEFINED ||
+	     scope->resolution->link->call.linker == LINKER_LLD)) {
+		name = meaning->wrapped;
+		meaning = scope_meaning(scope, name);
+	}
+	if (!meaning->in_arena)
+		return name;
+	VEC_EACH (object, &scope->allocator)
+		if (*object == reference->object)
+			return name;
+	return meaning->in_arena;
+}

@@ -1,0 +1,58 @@
+/* What each global name means in one program, and where its pieces went. Private to this stage. */
+#pragma once
+
+#include "reach/reach.h"
+
+struct meaning {
+	uint32_t round;
+	const struct binding *binding; /* NULL if no object of the program has the name */
+	const struct symbol *symbol;
+	name_id wrapped;  /* what an undefined reference means instead */
+	name_id in_arena; /* what a reference from outside the allocator means instead */
+};
+
+struct placement {
+	uint32_t round;
+	uint32_t node;
+	const struct piece *host; /* the joined piece that holds it, or NULL */
+	uint64_t offset;
+};
+
+struct scope {
+	struct model *model;
+	struct arena *arena;
+	uint32_t round;
+	const struct resolution *resolution;
+	VEC(struct meaning) meanings;         /* by name */
+	VEC(struct placement) placements;     /* by piece */
+	VEC(const struct object *) allocator; /* libc's objects that bypass the arena */
+	const uint32_t *object_users;         /* by object: how many programs link it */
+	struct map joined;                    /* from a list of pieces to the piece made of them */
+	struct map provided;                  /* symbols that are the same in every program */
+};
+
+/* Starts on the next program. */
+void scope_enter(struct scope *scope, const struct resolution *resolution,
+                 const struct runtime *runtime);
+/* Both pointers last until the next call of either. */
+struct meaning *scope_meaning(struct scope *scope, name_id name);
+struct placement *scope_placement(struct scope *scope, const struct piece *piece);
+
+const struct symbol *scope_find(struct scope *scope, const char *name);
+/* Whether some object refers to the name and none defines it. */
+bool scope_lacks(struct scope *scope, const char *name);
+/* Defines the name if it has no definition, as PROVIDE does in a linker script. */
+void scope_provide(struct scope *scope, const char *name, const struct symbol *symbol);
+/* The name that a reference means after --wrap and the arena have had their say. */
+name_id scope_target(struct scope *scope, const struct symbol *reference);
+
+/* join.c: puts together the sections whose order the program can see, and defines their bounds. */
+bool scope_join_sections(struct scope *scope, struct diag *diag);
+/* provide.c: defines the other names that a linker would. */
+void scope_provide_linker_names(struct scope *scope);
+/* A symbol that stands for a name of the final link. */
+const struct symbol *scope_linker_symbol(struct scope *scope, const char *name);
+/* arena.c: sends the malloc family through the start-up arena, if that is safe here. */
+void scope_apply_arena(struct scope *scope);
+/* dynamic.c: refuses a program that a shared library would bind to, since that holds for all. */
+bool scope_check_dynamic(struct scope *scope, struct diag *diag);

@@ -1,0 +1,64 @@
+/* System calls and the ELF types for code that cannot use libc, with no system header. */
+#pragma once
+
+typedef __UINTPTR_TYPE__ word;
+
+#define HIDDEN __attribute__((visibility("hidden")))
+#define COLD __attribute__((cold, noinline))
+#define NORETURN __attribute__((noreturn))
+
+/* clang-format off */
+#if defined(__x86_64__)
+enum { SYS_WRITE = 1, SYS_MMAP = 9, SYS_MPROTECT = 10, SYS_BRK = 12, SYS_GETPID = 39, SYS_KILL = 62,
+       SYS_SETRESUID = 117, SYS_SETRESGID = 119, SYS_EXIT = 231, SYS_READLINKAT = 267,
+       SYS_STATX = 332 };
+#elif defined(__arm__)
+enum { SYS_WRITE = 4, SYS_GETPID = 20, SYS_KILL = 37, SYS_BRK = 45, SYS_MPROTECT = 125,
+       SYS_MMAP = 192, SYS_SETRESUID = 208, SYS_SETRESGID = 210, SYS_EXIT = 248,
+       SYS_READLINKAT = 332, SYS_STATX = 397 };
+#else
+enum { SYS_WRITE = 64, SYS_READLINKAT = 78, SYS_EXIT = 94, SYS_KILL = 129, SYS_SETRESUID = 147,
+       SYS_SETRESGID = 149, SYS_GETPID = 172, SYS_BRK = 214, SYS_MMAP = 222, SYS_MPROTECT = 226,
+       SYS_STATX = 291 };
+#endif
+
+enum { AT_NULL = 0, AT_PHDR = 3, AT_PHNUM = 5, AT_PAGESZ = 6, AT_UID = 11, AT_EUID = 12,
+       AT_GID = 13, AT_EGID = 14, AT_EXECFN = 31, AT_LIMIT = 32, AT_FDCWD = -100 };
+enum { PT_LOAD = 1, PT_TLS = 7, PT_GNU_STACK = 0x6474e551, PT_GNU_RELRO = 0x6474e552 };
+enum { PF_X = 1, PF_R = 4 };
+/* clang-format on */
+
+struct program_header {
+	unsigned type;
+#if __SIZEOF_POINTER__ == 8
+	unsigned flags;
+	word offset, address, physical, file_size, size;
+#else
+	word offset, address, physical, file_size, size;
+	unsigned flags;
+#endif
+	word align;
+};
+
+/* In machine.S. A failed call returns a negated errno value. */
+HIDDEN long crunch_syscall(word a, word b, word c, word d, word e, word f, word number);
+/* Starts a program as the kernel would; finish is what a dynamic loader gave us. */
+HIDDEN NORETURN void crunch_jump(word *stack, word entry, word finish);
+
+#define SYSCALL_6(number, a, b, c, d, e, f, ...)                                                   \
+	crunch_syscall((word)(a), (word)(b), (word)(c), (word)(d), (word)(e), (word)(f), number)
+#define SYSCALL(...) SYSCALL_6(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
+
+/* In say.c: writes the strings, up to a null pointer. False if that fails. */
+HIDDEN _Bool crunch_write(int fd, const char *const *parts);
+#define WRITE(fd, ...) crunch_write(fd, (const char *const[]){ __VA_ARGS__, 0 })
+HIDDEN NORETURN void crunch_exit(int status);
+
+static inline word text_length(const char *text)
+{
+	word length = 0;
+
+	while (text[length])
+		length++;
+	return length;
+}

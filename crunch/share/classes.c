@@ -1,0 +1,304 @@
+#include "share/classes.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+/* Data this large or this aligned stays in the file, where it costs nothing until it is touched. */
+enum { FILE_BACKED = 4096 };
+
+struct partition {
+	const struct graph *graph;
+	struct arena *arena;
+	struct classes classes;
+	uint32_t *identity; /* by piece, 0 until known: what it is called, and how large it is */
+	bool *taken;        /* by piece: some program can compare its address */
+	struct map contents, identities;
+	struct key key;
+};
+
+uint32_t key_number(struct arena *arena, struct map *numbers, const struct key *key)
+{
+	XXH128_hash_t digest = XXH3_128bits(key->items, key->count * sizeof(*key->items));
+
+	return map_number(arena, numbers, &digest, sizeof(digest));
+}
+
+static void key_add(struct arena *arena, struct key *key, int64_t value)
+{
+	VEC_PUSH(arena, key, value);
+}
+
+static void key_add_bytes(struct arena *arena, struct key *key, const void *bytes, size_t size)
+{
+	XXH128_hash_t digest = XXH3_128bits(bytes, size);
+
+	key_add(arena, key, digest.low64);
+	key_add(arena, key, digest.high64);
+}
+
+/* A static variable or function is known by its file too. */
+static void key_add_name(struct arena *arena, struct key *key, const struct piece *piece,
+                         bool with_file)
+{
+	const char *label = piece_label(piece);
+	bool global = false;
+
+	VEC_EACH (symbol, &piece->symbols)
+		global |= (*symbol)->global != 0;
+	key_add_bytes(arena, key, label, strlen(label));
+	if (piece->object && (with_file || !global))
+		key_add_bytes(arena, key, piece->object->source, strlen(piece->object->source));
+}
+
+static uint32_t content_of(struct partition *partition, const struct piece *piece)
+{
+	struct arena *arena = partition->arena;
+	struct key *key = &partition->key;
+
+	key->count = 0;
+	key_add(arena, key,
+	        piece->kind | piece->mergeable << 8 | (piece->order == ORDER_VTABLES) << 9);
+	key_add(arena, key, piece->size);
+	if (piece->bytes)
+		key_add_bytes(arena, key, piece->bytes, piece->size);
+	VEC_EACH (reloc, &piece->relocs) {
+		key_add(arena, key, reloc->offset);
+		key_add(arena, key, reloc->addend);
+		key_add(arena, key, reloc->type);
+	}
+	/* A debugger should show the function that the programmer wrote, not its twin. */
+	if (piece->kind == PIECE_CODE && piece->object && piece->object->has_debug)
+		key_add_name(arena, key, piece, true);
+	return 1 + key_number(arena, &partition->contents, key);
+}
+
+static uint32_t identity_of(struct partition *partition, const struct piece *piece)
+{
+	struct arena *arena = partition->arena;
+	struct key *key = &partition->key;
+
+	if (!partition->identity[piece->id]) {
+		key->count = 0;
+		key_add(arena, key, piece->kind | piece->place << 8);
+		key_add(arena, key, piece->size);
+		key_add_name(arena, key, piece, false);
+		partition->identity[piece->id] = 1 + key_number(arena, &partition->identities, key);
+	}
+	return partition->identity[piece->id];
+}
+
+/* An initial value is copied from elsewhere, so its relocations must not depend on its place. */
+static bool can_be_cell(const struct graph *graph, const struct piece *piece)
+{
+	if (!piece_is_writable(piece))
+		return false;
+	if (piece->kind == PIECE_TLS)
+		return !graph->dynamic;
+	VEC_EACH (reloc, &piece->relocs)
+		if (reloc->type != graph->runtime->machine->absolute_word || reloc->offset % 4)
+			return false;
+	return !piece->bytes || piece->kind == PIECE_RELRO ||
+	       (piece->size < FILE_BACKED && piece->align < FILE_BACKED);
+}
+
+static void survey(struct partition *partition)
+{
+	const struct graph *graph = partition->graph;
+	struct classes *classes = &partition->classes;
+
+	VEC_EACH (node, &graph->nodes) {
+		const struct piece *piece = node->piece;
+
+		if (!classes->content[piece->id]) {
+			classes->content[piece->id] = content_of(partition, piece);
+			classes->cell[piece->id] = can_be_cell(graph, piece);
+		}
+		partition->taken[piece->id] |= piece_is_writable(piece);
+		for (size_t i = 0; i < piece->relocs.count; i++) {
+			if (node->edges[i].kind != TO_PIECE ||
+			    piece->relocs.items[i].role == RELOC_BRANCH ||
+			    piece->relocs.items[i].role >= RELOC_DESCRIBES)
+				continue;
+			const struct piece *target = graph->nodes.items[node->edges[i].to].piece;
+			partition->taken[target->id] |= !target->mergeable;
+		}
+	}
+}
+
+/* Gives the nodes of one program different classes, and those of different programs the same. */
+struct separator {
+	struct map numbers;
+	VEC(uint32_t) last_user;
+	uint32_t base;
+};
+
+static uint32_t separate(struct partition *partition, struct separator *separator,
+                         const struct node *node, uint32_t family)
+{
+	uint32_t key[] = { family, identity_of(partition, node->piece), 0 };
+
+	for (;; key[2]++) {
+		size_t number = map_number(partition->arena, &separator->numbers, key, sizeof(key));
+
+		if (number == separator->last_user.count)
+			VEC_PUSH(partition->arena, &separator->last_user, NO_NODE);
+		if (separator->last_user.items[number] != node->program) {
+			separator->last_user.items[number] = node->program;
+			return separator->base + number;
+		}
+	}
+}
+
+static bool has_own_address(const struct reached *program, const struct piece *piece)
+{
+	if (piece->place == PLACE_END)
+		return program->large_data;
+	return piece->place != PLACE_ANYWHERE ||
+	       (program->private_data && piece->kind == PIECE_DATA);
+}
+
+static void start(struct partition *partition)
+{
+	const struct graph *graph = partition->graph;
+	struct classes *classes = &partition->classes;
+	struct separator cells = { .base = map_count(&partition->contents) + 1 };
+
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		const struct node *node = &graph->nodes.items[i];
+		bool own = has_own_address(&graph->programs.items[node->program], node->piece);
+
+		classes->of[i] =
+			classes->cell[node->piece->id]
+				? separate(partition, &cells, node, own ? node->program + 1 : 0)
+				: classes->content[node->piece->id];
+	}
+	classes->count = cells.base + cells.last_user.count;
+}
+
+void classes_describe(const struct graph *graph, const uint32_t *class_of, const struct node *node,
+                      bool by_name, struct key *key)
+{
+	struct arena *arena = graph->model->arena;
+
+	for (size_t i = 0; i < node->piece->relocs.count; i++) {
+		const struct edge *edge = &node->edges[i];
+		uint64_t to = edge->kind == TO_PIECE ? class_of[edge->to] : edge->to;
+		bool named = by_name && edge->call;
+
+		key_add(arena, key, named ? -1 : (int64_t)(to << 8 | edge->kind << 4 | edge->type));
+		key_add(arena, key, named ? edge->call : edge->offset);
+	}
+}
+
+static bool agree(const uint32_t *class_of, const struct node *a, const struct node *b)
+{
+	for (size_t i = 0; i < a->piece->relocs.count; i++) {
+		const struct edge *x = &a->edges[i], *y = &b->edges[i];
+
+		if (x->call != y->call || (!x->call && !edges_meet(class_of, x, y)))
+			return false;
+	}
+	return true;
+}
+
+/* Each round moves the nodes that disagree with the first of their class to new classes. */
+static void refine(struct partition *partition)
+{
+	const struct graph *graph = partition->graph;
+	struct classes *classes = &partition->classes;
+	struct move {
+		uint32_t node, class;
+	};
+	VEC(struct move) moves = { 0 };
+	VEC(uint32_t) open = { 0 }; /* the nodes that may yet move, or be compared with */
+	VEC(uint32_t) first = { 0 }, sizes = { 0 };
+
+	for (uint32_t i = 0; i < graph->nodes.count; i++)
+		if (graph->nodes.items[i].piece->relocs.count &&
+		    !classes->cell[graph->nodes.items[i].piece->id])
+			VEC_PUSH(partition->arena, &open, i);
+	do {
+		struct map fresh = { 0 };
+		size_t kept = 0;
+
+		VEC_RESERVE(partition->arena, &first, classes->count);
+		VEC_RESERVE(partition->arena, &sizes, classes->count);
+		memset(sizes.items, 0, classes->count * sizeof(*sizes.items));
+		moves.count = 0;
+		VEC_EACH (index, &open) {
+			const struct node *node = &graph->nodes.items[*index];
+			uint32_t class = classes->of[*index];
+
+			if (!sizes.items[class]++)
+				first.items[class] = *index;
+			else if (!agree(classes->of, node,
+			                &graph->nodes.items[first.items[class]])) {
+				partition->key.count = 0;
+				key_add(partition->arena, &partition->key, class);
+				classes_describe(graph, classes->of, node, true, &partition->key);
+				VEC_PUSH(partition->arena, &moves,
+				         (struct move){ *index, key_number(partition->arena, &fresh,
+				                                           &partition->key) });
+			}
+		}
+		VEC_EACH (index, &open)
+			if (sizes.items[classes->of[*index]] > 1)
+				open.items[kept++] = *index;
+		open.count = kept;
+		VEC_EACH (move, &moves)
+			classes->of[move->node] = classes->count + move->class;
+		classes->count += map_count(&fresh);
+	} while (moves.count);
+}
+
+/*
+ * A program can tell two equal pieces apart by their addresses. Where one has both, the whole class
+ * is split by name, so that each piece still stays with its namesakes in other programs.
+ */
+static void keep_addresses_distinct(struct partition *partition)
+{
+	const struct graph *graph = partition->graph;
+	struct classes *classes = &partition->classes;
+	uint32_t *last_user = ARENA_ARRAY(partition->arena, uint32_t, classes->count);
+	bool *clashes = ARENA_ARRAY(partition->arena, bool, classes->count);
+	struct separator separator = { .base = classes->count };
+
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		const struct node *node = &graph->nodes.items[i];
+
+		if (!partition->taken[node->piece->id])
+			continue;
+		clashes[classes->of[i]] |= last_user[classes->of[i]] == node->program + 1;
+		last_user[classes->of[i]] = node->program + 1;
+	}
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		const struct node *node = &graph->nodes.items[i];
+
+		if (partition->taken[node->piece->id] && clashes[classes->of[i]])
+			classes->of[i] = separate(partition, &separator, node, classes->of[i]);
+	}
+	classes->count += separator.last_user.count;
+}
+
+struct classes classes_find(const struct graph *graph)
+{
+	struct arena *arena = graph->model->arena;
+	size_t pieces = graph->model->piece_count;
+	struct partition partition = {
+		.graph = graph,
+		.arena = arena,
+		.classes = { .piece_count = pieces,
+		             .of = ARENA_ARRAY(arena, uint32_t, graph->nodes.count),
+		             .content = ARENA_ARRAY(arena, uint32_t, pieces),
+		             .cell = ARENA_ARRAY(arena, bool, pieces) },
+		.identity = ARENA_ARRAY(arena, uint32_t, pieces),
+		.taken = ARENA_ARRAY(arena, bool, pieces),
+	};
+
+	survey(&partition);
+	start(&partition);
+	refine(&partition);
+	keep_addresses_distinct(&partition);
+	refine(&partition);
+	return partition.classes;
+}

@@ -1,0 +1,7 @@
+#include <stdio.h>
+char area[1100 << 20];
+int main(int argc, char **argv)
+{
+	printf("b %d\n", area[argc] + ++area[sizeof area - 1]);
+	return 0;
+}

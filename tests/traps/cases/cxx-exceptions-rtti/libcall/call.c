@@ -1,0 +1,4 @@
+int call(int (*f)(void))
+{
+	return f() + 1;
+}

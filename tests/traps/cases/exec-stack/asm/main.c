@@ -1,0 +1,7 @@
+int seven(void);
+void stacks(void);
+int main(void)
+{
+	stacks();
+	return seven();
+}

@@ -1,0 +1,6 @@
+void stacks(void);
+int main(void)
+{
+	stacks();
+	return 0;
+}

@@ -1,0 +1,5 @@
+int show(void);
+int main(void)
+{
+	return show();
+}

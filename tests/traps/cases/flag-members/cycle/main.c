@@ -1,0 +1,5 @@
+int ping(void);
+int main(void)
+{
+	return ping();
+}

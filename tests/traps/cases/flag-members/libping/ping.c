@@ -1,0 +1,5 @@
+int pong(void);
+int ping(void)
+{
+	return pong() + 1;
+}

@@ -1,0 +1,5 @@
+int last(void);
+int pong(void)
+{
+	return last() + 2;
+}

@@ -1,0 +1,4 @@
+int pick(void)
+{
+	return 1;
+}

@@ -1,0 +1,5 @@
+int pick(void);
+int twice(void)
+{
+	return 2 * pick();
+}

@@ -1,0 +1,8 @@
+int left(void)
+{
+	return 1;
+}
+int (*left_address(void))(void)
+{
+	return left;
+}

@@ -1,0 +1,4 @@
+int rand(void)
+{
+	return 4;
+}

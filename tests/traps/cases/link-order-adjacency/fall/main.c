@@ -1,0 +1,5 @@
+int entry(void);
+int main(void)
+{
+	return entry();
+}

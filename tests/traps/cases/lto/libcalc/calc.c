@@ -1,0 +1,4 @@
+int calc(int n)
+{
+	return n * 2;
+}

@@ -1,0 +1,5 @@
+int yylex(void);
+int main(void)
+{
+	return yylex();
+}

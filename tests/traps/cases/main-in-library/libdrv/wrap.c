@@ -1,0 +1,4 @@
+int yywrap(void)
+{
+	return 1;
+}

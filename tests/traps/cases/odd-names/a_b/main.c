@@ -1,0 +1,6 @@
+#include <stdio.h>
+int main(void)
+{
+	puts("I am a_b");
+	return 4;
+}

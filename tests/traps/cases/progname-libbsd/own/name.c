@@ -1,0 +1,4 @@
+const char *getprogname(void)
+{
+	return "fixed";
+}

@@ -1,0 +1,10 @@
+#include <stdio.h>
+int cancel(void);
+void clean(void *text)
+{
+	printf("b %s\n", (char *)text);
+}
+int main(void)
+{
+	return cancel();
+}

@@ -1,0 +1,5 @@
+__thread int depth = 10;
+int deeper(void)
+{
+	return ++depth;
+}
