@@ -301,7 +301,7 @@ int main(int argc, char **argv)
 	argv = options_parse(
 		argv,
 		"A:aB:C:c(count)Ee:(regexp)Ff:GHhIi(ignore-case)Llm:noq(quiet)Rr(recursive)sv("
-	        "invert-match)wx",
+		"invert-match)wx",
 		"[-acEFGHhIiLlnoqRrsvwx] [-ABCm N] [-e PATTERN] [-f FILE] [PATTERN] [FILE...]");
 	if (!option_last("ef")) {
 		operands_expect(argv, 1, INT_MAX);

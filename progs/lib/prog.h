@@ -57,6 +57,9 @@ bool confirm(const char *action, const char *path);
 /* Writes and closes standard output, and returns the exit status. */
 int finish(void);
 
+/* Runs a command found on PATH in place of this program, or exits with 126 or 127. */
+_Noreturn void become(char **command);
+
 /* Options. */
 
 extern unsigned option[128];    /* By letter: 0 if absent, and higher the later it came. */
