@@ -1,0 +1,211 @@
+#include "builds/build.h"
+
+#include "base/file.h"
+#include "builds/classic.h"
+#include "target/stop.h"
+
+#include <stdint.h>
+#include <string.h>
+
+const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
+	                                    "classic",  "static",   "dynamic" };
+
+/* Its links show which programs can be stopped, for the builds that hold them all in one file. */
+static const struct build alone = { .name = "static", .kind = STATIC, .stopped = true };
+
+const char *build_path(const struct maker *maker, const struct build *build, const char *name)
+{
+	return maker_path(
+		maker,
+		arena_printf(maker->arena, "%s%s", build->name, build->stopped ? ".stopped" : ""),
+		name);
+}
+
+void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
+               const char *file)
+{
+	bool knows_aliases = build->kind < CLASSIC || build->kind == PEER;
+	struct arena *arena = maker->arena;
+	struct entry entry = { .name = name, .file = file };
+
+	if (name->args.count && !knows_aliases)
+		entry.wrapped = maker->job->config->programs.items[name->program].name;
+	VEC_PUSH(arena, &build->entries, entry);
+	map_put(arena, &build->by_name, name->name, arena_copy(arena, &entry, sizeof(entry)));
+}
+
+const struct entry *build_find(const struct build *build, const char *name)
+{
+	return map_get(&build->by_name, name);
+}
+
+struct words build_files(struct arena *arena, const struct build *build)
+{
+	struct words files = { 0 };
+	struct map seen = { 0 };
+
+	VEC_EACH (entry, &build->entries)
+		if (map_number(arena, &seen, entry->file, strlen(entry->file)) == files.count)
+			words_add(arena, &files, entry->file);
+	return files;
+}
+
+/* The programs' link lines, with the stop at main added for a stopped build. */
+static struct link_line *lines_for(const struct maker *maker, const struct build *build)
+{
+	size_t count = maker->job->config->programs.count;
+	const struct link_line *real = maker->job->capture->lines;
+	struct link_line *lines = arena_copy(maker->arena, real, count * sizeof(*real));
+
+	if (!build->stopped)
+		return lines;
+	const char *stop =
+		maker_compile(maker, maker_path(maker, "parts", "stop.o"), LIST_OF("stop.c"),
+	                      LIST_OF("-c", "-ffunction-sections", "-fdata-sections"));
+	for (size_t i = 0; stop && i < count; i++) {
+		lines[i].args = (struct words){ 0 };
+		WORDS_ADD(maker->arena, &lines[i].args, stop, "-Wl,--wrap=main");
+		words_add_all(maker->arena, &lines[i].args, &real[i].args);
+	}
+	return stop ? lines : NULL;
+}
+
+static struct pipeline_options crunch_options(const struct maker *maker, const struct build *build)
+{
+	struct pipeline_options options = maker->job->options;
+
+	options.output = build_path(maker, build, path_base(options.output));
+	options.work =
+		arena_printf(maker->arena, "%s.work", path_folder(maker->arena, options.output));
+	options.no_arena |= build->kind != CRUNCHED;
+	options.no_ordering = build->kind == NO_ORDER;
+	return options;
+}
+
+static bool make_crunch(const struct maker *maker, struct build *build, struct link_line *lines)
+{
+	struct pipeline_options options = crunch_options(maker, build);
+	bool quiet = maker->diag->quiet;
+
+	build->box = options.output;
+	if (!file_make_folders(maker->arena, maker->diag, path_folder(maker->arena, build->box)) ||
+	    !file_make_folders(maker->arena, maker->diag, options.work))
+		return false;
+	/* One build's warnings are enough. */
+	maker->diag->quiet |= build->kind != CRUNCHED || build->stopped;
+	bool ok = pipeline_crunch(maker->arena, maker->diag, maker->job->config,
+	                          &(struct capture){ .lines = lines }, &options);
+	maker->diag->quiet = quiet;
+	return ok;
+}
+
+static void link_alone(const struct maker *maker, const struct build *build,
+                       const struct link_line *line, const char *output, bool stripped)
+{
+	struct recipe recipe = { .output = output, .folder = line->folder, .links = true };
+
+	words_add_all(maker->arena, &recipe.argv, &line->driver);
+	words_add_all(maker->arena, &recipe.argv, &line->args);
+	WORDS_ADD(maker->arena, &recipe.argv, "-Wl,--gc-sections", "-o", output);
+	recipe.argv = maker_link_as(maker->arena, &recipe.argv, build->kind == DYNAMIC, stripped);
+	maker_add(maker, &recipe);
+}
+
+static bool make_separate(const struct maker *maker, const struct build *build,
+                          const struct link_line *lines)
+{
+	const struct config *config = maker->job->config;
+
+	for (size_t i = 0; i < config->programs.count; i++)
+		link_alone(maker, build, &lines[i],
+		           build_path(maker, build, config->programs.items[i].name), true);
+	return jobs_run(maker->jobs);
+}
+
+static bool has_stop(const char *path)
+{
+	struct arena *scratch = arena_new();
+	size_t size;
+	const char *bytes = file_read(scratch, path, SIZE_MAX, &size);
+	bool found = bytes && memmem(bytes, size, STOP_MARK, strlen(STOP_MARK));
+
+	arena_free(scratch);
+	return found;
+}
+
+/* A program with an entry point of its own never reaches the stop, and would really run. */
+static bool would_stop(const struct maker *maker, const struct build *build, const char *name)
+{
+	return has_stop(build_path(maker, build->kind == DYNAMIC ? build : &alone, name));
+}
+
+static void add_entries(const struct maker *maker, struct build *build)
+{
+	const struct config *config = maker->job->config;
+	const char **files = ARENA_ARRAY(maker->arena, const char *, config->programs.count);
+
+	for (size_t i = 0; i < config->programs.count; i++) {
+		const char *name = config->programs.items[i].name;
+		const char *file = build->box ? build->box : build_path(maker, build, name);
+
+		if (!file_is_regular(file))
+			build->problem = arena_printf(maker->arena, "%s does not link: %s", name,
+			                              maker_problem(maker, file));
+		else if (build->stopped && !would_stop(maker, build, name))
+			build->problem =
+				arena_printf(maker->arena, "%s cannot be stopped at main", name);
+		else
+			files[i] = file;
+	}
+	VEC_EACH (name, &config->names)
+		if (files[name->program])
+			build_add(maker, build, name, files[name->program]);
+}
+
+bool build_make(const struct maker *maker, struct build *build)
+{
+	struct link_line *lines = lines_for(maker, build);
+
+	if (!lines)
+		return false;
+	if (build->kind == CLASSIC) {
+		build->box = classic_make(maker, build, false, &build->problem);
+		if (!build->box)
+			return true;
+	} else if (!(build->kind < CLASSIC ? make_crunch(maker, build, lines)
+	                                   : make_separate(maker, build, lines))) {
+		return false;
+	}
+	if (build->stopped && build->box) {
+		if (!has_stop(build->box)) {
+			build->problem = "its programs cannot be stopped at main";
+			return true;
+		}
+		if (!make_separate(maker, &alone, lines))
+			return false;
+	}
+	add_entries(maker, build);
+	return true;
+}
+
+const char *build_twin(const struct maker *maker, const struct build *build,
+                       const struct entry *entry)
+{
+	const char *twin = NULL, *problem;
+
+	if (build->kind < CLASSIC) {
+		struct pipeline_options options = crunch_options(maker, build);
+
+		twin = pipeline_twin(maker->arena, &options);
+	} else if (build->kind == CLASSIC) {
+		twin = classic_make(maker, build, true, &problem);
+	} else if (build->kind != PEER) {
+		const struct link_line *lines = lines_for(maker, build);
+
+		twin = arena_printf(maker->arena, "%s.twins/%s",
+		                    path_folder(maker->arena, entry->file), path_base(entry->file));
+		if (lines)
+			link_alone(maker, build, &lines[entry->name->program], twin, false);
+	}
+	return twin && maker_made(maker, twin) ? twin : entry->file;
+}

@@ -1,0 +1,48 @@
+/* A build is one way of linking a config's programs, or somebody else's programs of those names. */
+#pragma once
+
+#include "base/map.h"
+#include "builds/maker.h"
+
+enum build_kind { CRUNCHED, NO_ARENA, NO_ORDER, CLASSIC, STATIC, DYNAMIC, PEER };
+extern const char *const build_names[PEER + 1]; /* ends with NULL */
+
+/* What answers to one of the config's names. */
+struct entry {
+	const struct config_name *name;
+	const char *file;
+	/* If the file knows nothing of the name's leading arguments: the program to give them to.
+	 */
+	const char *wrapped;
+};
+
+struct build {
+	const char *name;
+	enum build_kind kind;
+	bool stopped; /* exits with STOP_STATUS in place of running main */
+
+	const char *box; /* the one file that holds every program, or NULL */
+	VEC(struct entry) entries;
+	struct map by_name;
+	const char *problem; /* why some or all of the entries are missing, or NULL */
+
+	const char *folder; /* once staged, it holds a file or a link for each entry */
+	struct words staged_files;
+};
+
+/* Makes a build of which name, kind and stopped are set. False only for an error it reported. */
+bool build_make(const struct maker *maker, struct build *build);
+/* Fills in a peer from a multicall binary or a folder of programs. */
+bool build_adopt(const struct maker *maker, struct build *build, const char *path);
+
+const struct entry *build_find(const struct build *build, const char *name);
+/* The distinct files of the entries. */
+struct words build_files(struct arena *arena, const struct build *build);
+/* The entry's file with its symbols, made if need be; failing that, the file itself. */
+const char *build_twin(const struct maker *maker, const struct build *build,
+                       const struct entry *entry);
+
+/* For the makers of builds: where one's files go, and adding to it. */
+const char *build_path(const struct maker *maker, const struct build *build, const char *name);
+void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
+               const char *file);

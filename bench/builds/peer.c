@@ -1,0 +1,67 @@
+/* Other people's programs that have the config's names. */
+#include "base/file.h"
+#include "builds/build.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_LIST_BYTES = 1 << 20 };
+
+/* BusyBox and crunchgen answer --list, and toybox --long. */
+static struct map list_names(const struct maker *maker, const char *box)
+{
+	static const char *const flags[] = { "--list", "--long" };
+	struct arena *arena = maker->arena;
+	struct map names = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(flags) && !map_count(&names); i++) {
+		struct process ask = { .log = path_join(arena, maker->folder, "peer.log") };
+
+		WORDS_ADD(arena, &ask.argv, box, flags[i]);
+		pid_t pid = process_start(arena, &ask);
+		if (pid < 0 || process_wait(pid) != 0)
+			continue;
+		for (char *rest = file_read(arena, ask.log, MAX_LIST_BYTES, NULL); rest;)
+			map_put(arena, &names, path_base(strsep(&rest, " \n")), box);
+	}
+	return names;
+}
+
+static const char *real_program(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+
+	if (!file_is_regular(path) || access(path, X_OK) != 0 || !realpath(path, real))
+		return NULL;
+	return arena_strdup(arena, real);
+}
+
+bool build_adopt(const struct maker *maker, struct build *build, const char *path)
+{
+	struct arena *arena = maker->arena;
+	struct map listed = { 0 };
+
+	if (!file_is_folder(path)) {
+		build->box = real_program(arena, path);
+		if (!build->box)
+			return diag_error(maker->diag, IN_FILE(path),
+			                  "the peer '%s' is neither an executable nor a folder",
+			                  build->name);
+		listed = list_names(maker, build->box);
+	}
+	VEC_EACH (name, &maker->job->config->names) {
+		const char *file = build->box;
+
+		if (!file)
+			file = real_program(arena, path_join(arena, path, name->name));
+		else if (map_count(&listed) && !map_get(&listed, name->name))
+			file = NULL;
+		if (file)
+			build_add(maker, build, name, file);
+	}
+	if (!build->entries.count)
+		build->problem = "it has none of the config's names";
+	return true;
+}

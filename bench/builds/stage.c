@@ -1,0 +1,131 @@
+#include "builds/stage.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+struct janitor {
+	pid_t pid;
+	int pipe;
+};
+
+static void dismiss(void *resource)
+{
+	struct janitor *janitor = resource;
+
+	close(janitor->pipe);
+	process_wait(janitor->pid);
+}
+
+/* A child that removes the folder once our end of a pipe closes, however that comes about. */
+static bool hire_janitor(struct arena *arena, struct diag *diag, const char *folder)
+{
+	int ends[2];
+	char byte;
+	pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+
+	if (pid < 0)
+		return diag_error(diag, IN_FILE(folder), "cannot arrange for its removal: %m");
+	if (pid == 0) {
+		setsid();
+		close(ends[1]);
+		while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
+			continue;
+		_exit(!file_remove_tree(diag, folder));
+	}
+	close(ends[0]);
+	arena_defer(arena, dismiss,
+	            arena_copy(arena, &(struct janitor){ pid, ends[1] }, sizeof(struct janitor)));
+	return true;
+}
+
+static bool write_text(struct arena *arena, struct diag *diag, const char *path, const char *text,
+                       mode_t mode)
+{
+	return file_make_folders(arena, diag, path_folder(arena, path)) &&
+	       file_write(arena, diag, path, text, strlen(text), mode);
+}
+
+const char *stage_open(struct arena *arena, struct diag *diag, const char *inside)
+{
+	static const char *const files[] = { "f", "d/a", "d/b", "d/c" };
+	char *stage = arena_printf(arena, "%s/crunchbench-XXXXXX", path_absolute(arena, inside));
+
+	if (!mkdtemp(stage)) {
+		diag_error(diag, IN_FILE(inside), "cannot make a folder in it: %m");
+		return NULL;
+	}
+	bool ok = hire_janitor(arena, diag, stage);
+	for (size_t i = 0; ok && i < COUNT_OF(files); i++)
+		ok = write_text(arena, diag,
+		                arena_printf(arena, "%s/" STAGE_SCRATCH "/%s", stage, files[i]),
+		                "hello world\nand a second line\n", 0666);
+	return ok ? stage : NULL;
+}
+
+const char *stage_file(struct arena *arena, struct diag *diag, const char *stage, const char *file,
+                       const char *folder, const char *name)
+{
+	const char *copy = arena_printf(arena, "%s/%s/%s", stage, folder, name);
+	struct arena *scratch = arena_new();
+	size_t size;
+	const char *bytes = file_read(scratch, file, SIZE_MAX, &size);
+	bool ok = bytes || diag_error(diag, IN_FILE(file), "cannot read: %m");
+
+	if (ok && !(file_make_folders(scratch, diag, path_folder(scratch, copy)) &&
+	            file_write(scratch, diag, copy, bytes, size, 0777))) {
+		diag_note(diag, "to run the builds from another folder, name it with --dir");
+		ok = false;
+	}
+	arena_free(scratch);
+	return ok ? copy : NULL;
+}
+
+/* A separate program gets leading arguments as packages give them: from a script. */
+static bool write_wrapper(struct arena *arena, struct diag *diag, const char *path,
+                          const struct entry *entry)
+{
+	return write_text(arena, diag, path,
+	                  arena_printf(arena, "#!/bin/sh\nexec \"${0%%/*}\"/%s %s \"$@\"\n",
+	                               text_quote(arena, entry->wrapped),
+	                               words_quote(arena, &entry->name->args)),
+	                  0777);
+}
+
+bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build)
+{
+	const char *folder =
+		arena_printf(arena, "%s%s", build->name, build->stopped ? ".stopped" : "");
+	struct map copies = { 0 }; /* from each file to its copy's name */
+
+	build->folder = path_join(arena, stage, folder);
+	VEC_EACH (entry, &build->entries) {
+		const char *name = entry->name->name, *path = path_join(arena, build->folder, name);
+		const char *copy = map_get(&copies, entry->file);
+
+		if (entry->wrapped)
+			continue;
+		if (!copy) {
+			copy = build->box ? path_base(build->box) : name;
+			map_put(arena, &copies, entry->file, copy);
+			const char *staged =
+				stage_file(arena, diag, stage, entry->file, folder, copy);
+			if (!staged)
+				return false;
+			words_add(arena, &build->staged_files, staged);
+		}
+		if (strcmp(copy, name) != 0 && symlink(copy, path) != 0)
+			return diag_error(diag, IN_FILE(path), "cannot make the link: %m");
+	}
+	VEC_EACH (entry, &build->entries)
+		if (entry->wrapped &&
+		    !write_wrapper(arena, diag, path_join(arena, build->folder, entry->name->name),
+		                   entry))
+			return false;
+	return true;
+}

@@ -1,0 +1,17 @@
+/*
+ * Builds run from fresh copies in one folder, so that all are on one file system and were written
+ * the same way. The folder also holds the scratch folder that commands run in.
+ */
+#pragma once
+
+#include "builds/build.h"
+
+/* Holds a two-line file f and a three-file folder d. */
+#define STAGE_SCRATCH "scratch"
+
+/* Makes a new stage inside the folder. It goes with the arena, or when this process is killed. */
+const char *stage_open(struct arena *arena, struct diag *diag, const char *inside);
+/* Copies an executable to stage/folder/name, and returns that path or NULL. */
+const char *stage_file(struct arena *arena, struct diag *diag, const char *stage, const char *file,
+                       const char *folder, const char *name);
+bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build);

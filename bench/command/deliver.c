@@ -1,0 +1,135 @@
+#include "command/deliver.h"
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "result/baseline.h"
+#include "result/print.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct form {
+	const char *path;
+	void (*print)(const struct result *result, FILE *stream);
+};
+
+struct forms {
+	struct form *items;
+	size_t count, capacity;
+};
+
+static struct forms wanted_forms(const struct study *study)
+{
+	const struct settings *settings = study->settings;
+	const struct form all[] = {
+		{ settings->json, print_json }, { settings->csv, print_csv },
+		{ settings->runs, print_runs }, { settings->markdown, print_markdown },
+		{ settings->html, print_html }, { settings->svg, print_svg },
+	};
+	struct forms forms = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(all); i++)
+		if (all[i].path)
+			VEC_PUSH(study->arena, &forms, all[i]);
+	return forms;
+}
+
+static bool is_stdout(const struct form *form)
+{
+	return TEXT_IS(form->path, "-", "/dev/stdout");
+}
+
+bool deliver_check(const struct study *study, struct result *baseline)
+{
+	const struct settings *settings = study->settings;
+	struct forms forms = wanted_forms(study);
+	struct words paths = { 0 };
+
+	VEC_EACH (form, &forms) {
+		struct output output;
+
+		if (words_contain(&paths, form->path))
+			return diag_error(study->diag, NOWHERE, "two outputs go to '%s'",
+			                  form->path);
+		words_add(study->arena, &paths, form->path);
+		if (is_stdout(form))
+			continue;
+		if (!output_open(study->arena, study->diag, &output, form->path, 0666))
+			return false;
+		output_discard(&output);
+	}
+	return (!settings->baseline || result_load(baseline, study->diag, settings->baseline)) &&
+	       (!settings->samples ||
+	        file_make_folders(study->arena, study->diag, settings->samples));
+}
+
+static bool write_form(const struct study *study, const struct form *form)
+{
+	struct output output = { .stream = stdout };
+
+	if (!is_stdout(form) && !output_open(study->arena, study->diag, &output, form->path, 0666))
+		return false;
+	form->print(study->result, output.stream);
+	if (is_stdout(form))
+		return true;
+	if (ftell(output.stream) != 0)
+		return output_commit(study->diag, &output);
+	output_discard(&output);
+	return diag_error(study->diag, IN_FILE(form->path),
+	                  "not written: only 'crunchbench locality' makes a page map");
+}
+
+static bool write_samples(const struct study *study, const char *folder)
+{
+	size_t number = 0;
+
+	VALUE_EACH (section, study->result->root, "sections") {
+		VALUE_EACH (series, section, "series") {
+			const char *path =
+				arena_printf(study->arena, "%s/%zu.dat", folder, ++number);
+			struct output output;
+
+			if (!output_open(study->arena, study->diag, &output, path, 0666))
+				return false;
+			VALUE_EACH (time, series, metric_names[WALL])
+				fprintf(output.stream, "%.3f\n", json_number_value(time));
+			if (!output_commit(study->diag, &output))
+				return false;
+		}
+	}
+	return true;
+}
+
+int deliver(const struct study *study, const struct result *baseline)
+{
+	const struct settings *settings = study->settings;
+	struct forms forms = wanted_forms(study);
+	bool terminal = true, ok = true;
+	int regressed = 0;
+
+	if (settings->baseline)
+		regressed =
+			baseline_compare(study->result, study->diag, baseline, settings->baseline,
+		                         settings->confidence, settings->threshold);
+	VEC_EACH (form, &forms) {
+		terminal &= !is_stdout(form);
+		/* A failed check must not become the next run's baseline. */
+		if (regressed && settings->baseline && strcmp(form->path, settings->baseline) == 0)
+			diag_warning(study->diag, IN_FILE(form->path), "the baseline is kept");
+		else
+			ok &= write_form(study, form);
+	}
+	if (terminal)
+		print_terminal(study->result, stdout, settings->verbose);
+	if (settings->samples)
+		ok &= write_samples(study, settings->samples);
+	if (!ok || regressed < 0)
+		return STATUS_FAILED;
+	if (!regressed)
+		return STATUS_OK;
+	fflush(stdout);
+	diag_error(study->diag, IN_FILE(settings->baseline),
+	           "%d command%s slower by more than %g%%", regressed,
+	           regressed == 1 ? " is" : "s are", settings->threshold * 100);
+	return STATUS_REGRESSED;
+}

@@ -1,0 +1,345 @@
+#include "experiments/lineup.h"
+
+#include "base/file.h"
+#include "target/runner/host.h"
+#include "target/stop.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define TMPFS "/dev/shm"
+#define SYSTEM_PATH "/usr/bin:/bin"
+
+static const char *const exec_mix[] = {
+	"true", "echo -n",      "rm -f /nonesuch", "cat f",   "ls d",
+	"wc f", "sed s/a/b/ f", "grep hello f",    "sh -c :",
+};
+
+static bool is_wanted(const struct lineup *lineup, const char *name)
+{
+	const struct words *only = &lineup->study->settings->only;
+
+	return !only->count || words_contain(only, name);
+}
+
+static const struct config_name *find_name(const struct lineup *lineup, const char *text)
+{
+	VEC_EACH (name, &lineup->job.config->names)
+		if (strcmp(name->name, text) == 0)
+			return name;
+	return NULL;
+}
+
+static bool check_name(const struct lineup *lineup, struct place place, const char *name)
+{
+	return find_name(lineup, name) ||
+	       diag_error(lineup->study->diag, place, "%s has no program or name '%s'",
+	                  lineup->job.config->path, name);
+}
+
+static bool add_command(struct lineup *lineup, struct place place, struct words argv, bool *covered)
+{
+	struct arena *arena = lineup->study->arena;
+	const char *label = words_quote(arena, &argv);
+
+	if (!check_name(lineup, place, argv.count ? argv.items[0] : ""))
+		return false;
+	covered[find_name(lineup, argv.items[0])->program] = true;
+	VEC_EACH (command, &lineup->commands)
+		if (strcmp(command->label, label) == 0)
+			return true;
+	if (is_wanted(lineup, argv.items[0]))
+		VEC_PUSH(arena, &lineup->commands, (struct bench_command){ label, argv, false });
+	return true;
+}
+
+static bool choose_commands(struct lineup *lineup)
+{
+	struct arena *arena = lineup->study->arena;
+	const struct settings *settings = lineup->study->settings;
+	const struct config *config = lineup->job.config;
+	bool *covered = ARENA_ARRAY(arena, bool, config->programs.count), ok = true;
+
+	VEC_EACH (name, &settings->only)
+		ok &= check_name(lineup, NOWHERE, *name);
+	for (size_t i = 0; settings->mix && i < COUNT_OF(exec_mix); i++) {
+		struct words argv = words_split(arena, exec_mix[i]);
+
+		if (find_name(lineup, argv.items[0]))
+			add_command(lineup, NOWHERE, argv, covered);
+	}
+	VEC_EACH (text, &settings->benches)
+		ok &= add_command(lineup, NOWHERE, words_split(arena, *text), covered);
+	if (!settings->mix && !settings->benches.count)
+		VEC_EACH (bench, &config->benches)
+			ok &= add_command(lineup, bench->place, bench->argv, covered);
+
+	for (size_t i = 0; i < config->programs.count; i++) {
+		struct bench_command program = { config->programs.items[i].name, .stopped = true };
+
+		if (!is_wanted(lineup, program.label))
+			continue;
+		words_add(arena, &program.argv, program.label);
+		VEC_PUSH(arena, &lineup->programs, program);
+		if (!covered[i] && !settings->no_main &&
+		    !(settings->brief && lineup->commands.count))
+			VEC_PUSH(arena, &lineup->rest, program);
+	}
+	return ok;
+}
+
+/* A peer's name becomes a folder's and a column's. */
+static bool check_peer(const struct study *study, const char *peer, struct words *names)
+{
+	const char *name = arena_copy(study->arena, peer, strcspn(peer, "="));
+	bool plain = isalnum((unsigned char)*name);
+
+	for (const char *letter = name; *letter; letter++)
+		plain &= isalnum((unsigned char)*letter) || strchr("-_+.", *letter);
+	if (!plain || !strchr(peer, '=') || !strchr(peer, '=')[1])
+		return diag_error(
+			study->diag, NOWHERE,
+			"--peer %s: give NAME=PATH, with letters, digits and -_+. in NAME", peer);
+	if (words_contain(names, name) || text_ends_with(name, ".stopped"))
+		return diag_error(study->diag, NOWHERE, "--peer %s: the name '%s' is taken", peer,
+		                  name);
+	if (access(strchr(peer, '=') + 1, X_OK) != 0)
+		return diag_error(study->diag, NOWHERE, "--peer %s: %m", peer);
+	words_add(study->arena, names, name);
+	return true;
+}
+
+static bool check_choices(const struct study *study)
+{
+	struct words names = { 0 };
+
+	words_add_list(study->arena, &names, build_names);
+	VEC_EACH (name, &study->settings->builds)
+		if (!words_contain(&names, *name))
+			return diag_error(study->diag, NOWHERE, "--builds: '%s' is not one of %s",
+			                  *name, words_join(study->arena, &names, ", "));
+	WORDS_ADD(study->arena, &names, FLOOR, STAGE_SCRATCH, "command", "ratio", "low", "high",
+	          "verdict", "runner", "plan");
+	VEC_EACH (peer, &study->settings->peers)
+		if (!check_peer(study, *peer, &names))
+			return false;
+	return !study->settings->run_in || file_is_folder(study->settings->run_in) ||
+	       diag_error(study->diag, IN_FILE(study->settings->run_in), "--in needs a folder");
+}
+
+static bool state_toolchain(const struct lineup *lineup)
+{
+	const struct maker *maker = &lineup->maker;
+	const struct config *config = lineup->job.config;
+	struct result *result = lineup->study->result;
+	const char *answer = maker_compile(maker, maker_path(maker, "parts", "libc-name"),
+	                                   LIST_OF("libc_name.h"), LIST_OF("-E", "-P"));
+	const char *text = answer ? file_read(maker->arena, answer, SIZE_MAX, NULL) : NULL;
+	const char *found = text ? strstr(text, "crunchbench_libc ") : NULL;
+	struct words words = words_split(maker->arena, found ? found : "- unknown");
+
+	result_fact(result, "config", "%s, %zu programs", config->path, config->programs.count);
+	result_fact(result, "compiler", "%s", words_quote(maker->arena, &config->cc));
+	/* The preprocessor puts spaces around the version's dot. */
+	result_fact(result, "libc", "%s%s%s", words.items[1], words.count > 2 ? " " : "",
+	            words_join(maker->arena, &(struct words){ words.items + 2, words.count - 2, 0 },
+	                       ""));
+	return answer != NULL;
+}
+
+static bool open_stage(struct lineup *lineup, const char *inside)
+{
+	const struct study *study = lineup->study;
+	struct statvfs status;
+
+	inside = study->settings->stage_in ? study->settings->stage_in : inside;
+	if (!inside && access(TMPFS, W_OK) == 0 && statvfs(TMPFS, &status) == 0 &&
+	    !(status.f_flag & ST_NOEXEC))
+		inside = TMPFS;
+	if (!inside)
+		result_note(study->result, "Programs cannot run from " TMPFS
+		                           " here, so they ran from the work folder.");
+	lineup->stage = stage_open(study->arena, study->diag,
+	                           inside && *inside ? inside : lineup->maker.folder);
+	if (lineup->stage)
+		result_fact(study->result, "file system", "%s", host_file_system(lineup->stage));
+	return lineup->stage != NULL;
+}
+
+struct lineup *lineup_open(const struct study *study, const char *stage_in)
+{
+	struct arena *arena = study->arena;
+	struct lineup *lineup = ARENA_NEW(arena, struct lineup);
+
+	*lineup = (struct lineup){ .study = study, .job = study->settings->job };
+	if (!check_choices(study) ||
+	    !job_capture(arena, study->diag, &lineup->job, study->settings->operands.items[0]))
+		return NULL;
+	lineup->maker = maker_new(arena, study->diag, &lineup->job,
+	                          path_join(arena, lineup->job.options.work, "bench"));
+	if (!choose_commands(lineup) || !state_toolchain(lineup) || !open_stage(lineup, stage_in))
+		return NULL;
+	result_fact(study->result, "kernel", "%s", host_kernel());
+	result_fact(study->result, "processor", "%s", host_processor());
+	return lineup;
+}
+
+static bool enlist(struct lineup *lineup, struct build *build)
+{
+	const struct study *study = lineup->study;
+
+	if (build->problem)
+		result_note(study->result, "The %s%s build is %s: %s.",
+		            build->stopped ? "stopped " : "", build->name,
+		            build->entries.count ? "incomplete" : "skipped", build->problem);
+	if (!build->entries.count)
+		return true;
+	diag_progress(study->diag, 0, 0, arena_printf(study->arena, "copying %s", build->name));
+	if (!stage_build(study->arena, study->diag, lineup->stage, build))
+		return false;
+	VEC_PUSH(study->arena, build->stopped ? &lineup->stopped : &lineup->real, *build);
+	return true;
+}
+
+bool lineup_make(struct lineup *lineup, const char *const *builds, bool stopped)
+{
+	const struct study *study = lineup->study;
+
+	builds = study->settings->builds.count ? study->settings->builds.items : builds;
+	for (enum build_kind kind = 0; kind < PEER; kind++) {
+		struct build build = { .name = build_names[kind],
+			               .kind = kind,
+			               .stopped = stopped };
+
+		if (!text_in_list(build.name, builds))
+			continue;
+		diag_progress(study->diag, 0, 0,
+		              arena_printf(study->arena, "making %s", build.name));
+		if (!build_make(&lineup->maker, &build) || !enlist(lineup, &build))
+			return false;
+	}
+	for (size_t i = 0; !stopped && i < study->settings->peers.count; i++) {
+		char *path = arena_strdup(study->arena, study->settings->peers.items[i]);
+		struct build peer = { .name = strsep(&path, "="), .kind = PEER };
+
+		if (!build_adopt(&lineup->maker, &peer, path) || !enlist(lineup, &peer))
+			return false;
+	}
+	diag_progress_end(study->diag);
+	return (stopped ? lineup->stopped : lineup->real).count ||
+	       diag_error(study->diag, IN_FILE(lineup->job.config->path),
+	                  "none of the builds could be made: %s",
+	                  value_text(json_array_get(study->result->sections,
+	                                            json_array_size(study->result->sections) - 1),
+	                             "text"));
+}
+
+struct command_list lineup_make_all(struct lineup *lineup, const char *const *builds)
+{
+	struct command_list all = { 0 };
+
+	if (!lineup->commands.count && !lineup->rest.count) {
+		diag_error(lineup->study->diag, IN_FILE(lineup->job.config->path),
+		           "these options leave nothing to measure");
+		diag_note(lineup->study->diag, "give a command with a bench line or with --bench");
+		return all;
+	}
+	if (!lineup_make(lineup, builds, false) ||
+	    (lineup->rest.count && !lineup_make(lineup, builds, true)))
+		return all;
+	VEC_EACH (command, &lineup->commands)
+		VEC_PUSH(lineup->study->arena, &all, *command);
+	VEC_EACH (program, &lineup->rest)
+		VEC_PUSH(lineup->study->arena, &all, *program);
+	return all;
+}
+
+const struct build_list *lineup_builds_for(const struct lineup *lineup,
+                                           const struct bench_command *command)
+{
+	return command->stopped ? &lineup->stopped : &lineup->real;
+}
+
+/* Sets where and how the subject runs a staged file, and returns the step that does. */
+static struct step *place_subject(const struct lineup *lineup, struct subject *subject,
+                                  const char *folder, const char *name)
+{
+	struct arena *arena = lineup->study->arena;
+	const char *run_in = lineup->study->settings->run_in;
+	struct step step = { 0 };
+
+	subject->folder = run_in ? run_in : path_join(arena, lineup->stage, STAGE_SCRATCH);
+	if (lineup->portable) {
+		subject->folder = STAGE_SCRATCH;
+		folder = path_join(arena, "..", path_base(folder));
+	}
+	WORDS_ADD(arena, &subject->environment, arena_printf(arena, "PATH=%s:" SYSTEM_PATH, folder),
+	          "HOME=/");
+	step.path = path_join(arena, folder, name);
+	words_add(arena, &step.argv, step.path);
+	VEC_PUSH(arena, &subject->steps, step);
+	return subject->steps.items;
+}
+
+bool lineup_subject(const struct lineup *lineup, const struct build *build,
+                    const struct bench_command *command, struct subject *subject)
+{
+	struct arena *arena = lineup->study->arena;
+	const char *name = command->argv.items[0];
+	const struct entry *entry = build_find(build, name);
+
+	if (!entry)
+		return false;
+	*subject = (struct subject){
+		.group = command->stopped ? TO_MAIN : COMMANDS,
+		.name = command->label,
+		.build = build->name,
+		.status = command->stopped ? STOP_STATUS : study_status(lineup->study, name),
+	};
+	struct step *step = place_subject(lineup, subject, build->folder,
+	                                  entry->wrapped ? entry->wrapped : name);
+	if (entry->wrapped)
+		words_add_all(arena, &step->argv, &entry->name->args);
+	words_add_list(arena, &step->argv, command->argv.items + 1);
+	return true;
+}
+
+void lineup_add_subjects(const struct lineup *lineup, const struct command_list *commands,
+                         struct trial *trial)
+{
+	struct subject subject;
+
+	VEC_EACH (command, commands)
+		VEC_EACH (build, lineup_builds_for(lineup, command))
+			if (lineup_subject(lineup, build, command, &subject))
+				VEC_PUSH(lineup->study->arena, &trial->subjects, subject);
+}
+
+bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const char *file,
+                        const struct subject *labels)
+{
+	const struct study *study = lineup->study;
+	struct subject subject = *labels;
+	const char *staged = file ? stage_file(study->arena, study->diag, lineup->stage, file,
+	                                       FLOOR, path_base(file))
+	                          : NULL;
+
+	if (!staged)
+		return false;
+	place_subject(lineup, &subject, path_folder(study->arena, staged), path_base(staged));
+	VEC_PUSH(study->arena, &trial->subjects, subject);
+	return true;
+}
+
+const char *lineup_floor(const struct lineup *lineup, const char *name, const struct words *flags)
+{
+	struct words all = { 0 };
+
+	WORDS_ADD(lineup->study->arena, &all, "-static", "-nostartfiles", "-fno-stack-protector",
+	          "-Wl,-z,noseparate-code");
+	words_add_all(lineup->study->arena, &all, flags);
+	return maker_compile(&lineup->maker, maker_path(&lineup->maker, "parts", name),
+	                     LIST_OF("floor.c"), all.items);
+}

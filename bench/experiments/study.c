@@ -1,0 +1,56 @@
+#include "experiments/study.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT = 600 };
+
+struct trial study_trial(const struct study *study, double seconds, long least, long most)
+{
+	struct trial trial = { .timing = study->settings->timing };
+
+	trial.timing.least = least;
+	trial.timing.most = trial.timing.seconds ? MAX_ROUNDS : most;
+	if (!trial.timing.seconds)
+		trial.timing.seconds = seconds;
+	trial.timing.timeout = study_timeout(study);
+	return trial;
+}
+
+double study_timeout(const struct study *study)
+{
+	double timeout = study->settings->timing.timeout;
+
+	return timeout == AUTOMATIC ? DEFAULT_TIMEOUT : timeout;
+}
+
+int study_status(const struct study *study, const char *name)
+{
+	const char *prefix = arena_printf(study->arena, "%s=", path_base(name));
+	const char *general = "0", *own = NULL;
+
+	VEC_EACH (entry, &study->settings->statuses) {
+		if (!strchr(*entry, '='))
+			general = *entry;
+		else if (text_after(*entry, prefix))
+			own = text_after(*entry, prefix);
+	}
+	own = own ? own : general;
+	return strcmp(own, "any") == 0 ? ANY_STATUS : atoi(own);
+}
+
+void study_add_counters(struct table *table, const struct trial *trial,
+                        const struct subject *subject)
+{
+	for (size_t i = 0; i < trial->timing.counters.count; i++)
+		if (subject->counts[i].count)
+			table_number(table, trial->timing.counters.items[i], 0,
+			             stats_median(&subject->counts[i]));
+}
+
+void study_state_confidence(const struct study *study)
+{
+	result_fact(study->result, "intervals", "low to high, at %g%% confidence",
+	            study->settings->confidence * 100);
+}

@@ -1,0 +1,18 @@
+/* Reads a text line by line, dropping a byte-order mark, line ends and blank lines. */
+#pragma once
+
+#include "base/diag.h"
+
+struct lines {
+	FILE *stream;
+	struct place place; /* of the last line */
+	char *buffer;       /* private */
+	bool too_long;
+};
+
+/* Reports a file that cannot be opened. The arena closes it. */
+bool lines_open(struct arena *arena, struct diag *diag, struct lines *lines, const char *path);
+/* The next line, valid until the next call. NULL at the end, or at a line past the limit. */
+char *lines_next(struct arena *arena, struct lines *lines);
+/* Reports a text that was not read to its end. */
+bool lines_ended_well(struct diag *diag, const struct lines *lines);

@@ -1,0 +1,85 @@
+/* Writes a trial in the form that the runner reads. */
+#include "measure/plan.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+static void put(FILE *stream, const char *key, const char *value)
+{
+	if (!value)
+		return;
+	fprintf(stream, "%s ", key);
+	for (; *value; value++) {
+		if (*value == '\n' || *value == '\\')
+			fputc('\\', stream);
+		fputc(*value == '\n' ? 'n' : *value, stream);
+	}
+	fputc('\n', stream);
+}
+
+static void put_each(FILE *stream, const char *key, const struct words *values)
+{
+	VEC_EACH (value, values)
+		put(stream, key, *value);
+}
+
+const char *subject_label(struct arena *arena, const struct subject *subject)
+{
+	if (!subject->build)
+		return subject->name;
+	return arena_printf(arena, "%s: %s", subject->build, subject->name);
+}
+
+static bool same(const char *one, const char *other)
+{
+	return one && other ? strcmp(one, other) == 0 : one == other;
+}
+
+const struct subject *trial_find(const struct trial *trial, const char *group, const char *name,
+                                 const char *build)
+{
+	VEC_EACH (subject, &trial->subjects)
+		if (same(subject->name, name) && same(subject->build, build) &&
+		    same(subject->group, group))
+			return subject;
+	return NULL;
+}
+
+void plan_print(struct arena *arena, const struct trial *trial, FILE *stream)
+{
+	const struct timing *timing = &trial->timing;
+
+	fprintf(stream, PLAN_HEADER "\nrounds %ld\nleast %ld\nmost %ld\nseconds %g\n",
+	        timing->rounds, timing->least, timing->most, timing->seconds);
+	fprintf(stream, "warmup %ld\nseed %ld\ncpu %ld\ntimeout %g\n", timing->warmup, timing->seed,
+	        timing->cpu, timing->timeout);
+	put_each(stream, "counter", &timing->counters);
+	put(stream, "context", trial->context);
+	VEC_EACH (subject, &trial->subjects) {
+		put(stream, "subject", subject_label(arena, subject));
+		put(stream, "group", subject->group);
+		put(stream, "name", subject->name);
+		put(stream, "build", subject->build);
+		put(stream, "folder", subject->folder);
+		put(stream, "cgroup", subject->cgroup);
+		fprintf(stream, "status %d\n", subject->status);
+		put_each(stream, "env", &subject->environment);
+		put_each(stream, "evict", &subject->evict);
+		VEC_EACH (step, &subject->steps) {
+			put(stream, step->untimed ? "prepare" : "exec", step->path);
+			put_each(stream, "arg", &step->argv);
+		}
+	}
+}
+
+bool trial_write_plan(struct arena *arena, struct diag *diag, const struct trial *trial,
+                      const char *path)
+{
+	struct output output;
+
+	if (!output_open(arena, diag, &output, path, 0666))
+		return false;
+	plan_print(arena, trial, output.stream);
+	return output_commit(diag, &output);
+}

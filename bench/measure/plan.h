@@ -1,0 +1,6 @@
+#pragma once
+
+#include "measure/trial.h"
+
+/* Prints the trial in the format of target/runner/plan.h. */
+void plan_print(struct arena *arena, const struct trial *trial, FILE *stream);

@@ -1,0 +1,9 @@
+/* The processor's and the kernel's event counters, by the names that perf gives them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Counts in the programs that this process goes on to execute. -1 with errno set on failure. */
+int counter_open(const char *name, bool user_only);
+/* The count, scaled if the counter was shared; negative if it never ran. */
+double counter_close(int fd);

@@ -1,0 +1,7 @@
+/* What a result says about the machine. Each text lasts until the function's next call. */
+#pragma once
+
+const char *host_kernel(void);
+const char *host_processor(void);
+/* The type of the file system that holds the path. */
+const char *host_file_system(const char *path);
