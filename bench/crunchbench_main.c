@@ -11,7 +11,10 @@
 
 enum {
 	MEASURES = FOR_TIMING | FOR_RATIOS | FOR_OUTPUT,
-	BUILDS = FOR_CONFIG | FOR_PROGRAMS,
+	STAGES = FOR_CONFIG | FOR_STAGE,
+ BUILDS = FOR_BUILDS | FOR_PEERS,
+ COMMANDS = BUILDS | FOR_PROGRAMS | FOR_COMMANDS,
+ RUNS_COMMANDS = STAGES | COMMANDS | FOR_FOLDER,
 };
 
 static const struct experiment {
@@ -22,7 +25,7 @@ static const struct experiment {
 	const char *summary, *example;
 } experiments[] = {
 	/* The first is the one that needs no name. */
-	{ "time", "CONF", 1, 1, MEASURES | BUILDS | FOR_SUITE, experiment_suite,
+	{ "time", "CONF", 1, 1, MEASURES | RUNS_COMMANDS | FOR_SUITE, experiment_suite,
 	  "time a config's programs crunched, classic, static and dynamic",
 	  "--peer busybox=/bin/busybox --html report.html rescue.conf" },
 	{ "compare", "'CMD'...", 1, SIZE_MAX, MEASURES | FOR_NAMES | FOR_COMPARE,
@@ -31,7 +34,25 @@ static const struct experiment {
 	{ "stat", "FILE...", 1, SIZE_MAX, FOR_RATIOS | FOR_OUTPUT | FOR_NAMES | FOR_STAT,
 	  experiment_stat, "compare files of times, as ministat does",
 	  "stat --paired out/1.dat out/2.dat" },
-	{ "export", "CONF DIR", 2, 2, FOR_TIMING | BUILDS | FOR_SUITE, experiment_export,
+	{ "ladder", "CONF", 1, 1, MEASURES | STAGES, experiment_ladder,
+ "separate the costs of the kernel, file size, libc and dynamic linking", "ladder rescue.conf" },
+{ "shell", "CONF", 1, 1, MEASURES | STAGES | BUILDS | FOR_LOOPS, experiment_shell,
+ "run each build's commands 1,000 times from each build's sh", "shell rescue.conf" },
+{ "phases", "CONF", 1, 1, MEASURES | STAGES | FOR_BUILDS | FOR_PROGRAMS, experiment_phases,
+ "trace the time and the calls from execve to main", "phases --only ls rescue.conf" },
+{ "memory", "CONF", 1, 1, FOR_REPEATS | FOR_OUTPUT | RUNS_COMMANDS, experiment_memory,
+ "count dirty pages, page tables and PSS, alone and all together", "memory rescue.conf" },
+{ "watch", "", 0, 0, FOR_REPEATS, experiment_watch,
+ "print the system's change in free pages and faults each second", "watch -n 10" },
+{ "locality", "CONF", 1, 1, FOR_OUTPUT | RUNS_COMMANDS, experiment_locality,
+ "map the pages that each program touches, and name each fault", "locality --bench 'ls d' --no-main --svg map.svg rescue.conf" },
+{ "cold", "CONF", 1, 1, MEASURES | RUNS_COMMANDS, experiment_cold,
+ "start programs whose files are out of the page cache", "cold --dir /mnt/flash rescue.conf" },
+{ "workload", "CONF [-- COMMAND [ARG...]]", 1, SIZE_MAX, MEASURES | STAGES | BUILDS | FOR_FOLDER | FOR_WORKLOAD | FOR_LOOPS, experiment_workload,
+ "run a command with PATH and the shell pointing at each build", "workload --prepare 'make clean' rescue.conf -- make" },
+{ "build-time", "CONF", 1, 1, FOR_REPEATS | FOR_OUTPUT | STAGES, experiment_build_time,
+ "time crunching itself, beside the classic method", "build-time rescue.conf" },
+{ "export", "CONF DIR", 2, 2, FOR_TIMING | FOR_CONFIG | COMMANDS | FOR_SUITE, experiment_export,
 	  "write the builds and a static runner, to be timed on another machine",
 	  "export rescue.conf board" },
 	{ "analyse", "SAMPLES", 1, 1, FOR_RATIOS | FOR_OUTPUT, experiment_analyse,

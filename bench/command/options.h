@@ -16,6 +16,11 @@ enum option_set {
 	FOR_LOOPS = 1 << 9,
 	FOR_WORKLOAD = 1 << 10,
 	FOR_REPEATS = 1 << 11,
+	FOR_STAGE = 1 << 12,
+	FOR_BUILDS = 1 << 13,
+	FOR_PEERS = 1 << 14,
+	FOR_COMMANDS = 1 << 15,
+	FOR_FOLDER = 1 << 16,
 };
 
 /* Options may stand anywhere before "--". Sets help, and stops, at --help. */

@@ -121,7 +121,7 @@ static bool check_choices(const struct study *study)
 			return diag_error(study->diag, NOWHERE, "--builds: '%s' is not one of %s",
 			                  *name, words_join(study->arena, &names, ", "));
 	WORDS_ADD(study->arena, &names, FLOOR, STAGE_SCRATCH, "command", "ratio", "low", "high",
-	          "verdict", "runner", "plan");
+	          "verdict", "shell", "runner", "plan");
 	VEC_EACH (peer, &study->settings->peers)
 		if (!check_peer(study, *peer, &names))
 			return false;

@@ -1,6 +1,7 @@
 #include "experiments/study.h"
 
 #include "base/file.h"
+#include "trace/tracee.h"
 
 #include <string.h>
 
@@ -47,6 +48,15 @@ void study_add_counters(struct table *table, const struct trial *trial,
 		if (subject->counts[i].count)
 			table_number(table, trial->timing.counters.items[i], 0,
 			             stats_median(&subject->counts[i]));
+}
+
+bool study_can_trace(const struct study *study)
+{
+	const char *obstacle = tracee_obstacle();
+
+	if (obstacle)
+		result_note(study->result, "What needs ptrace is skipped: %s.", obstacle);
+	return !obstacle;
 }
 
 void study_state_confidence(const struct study *study)

@@ -44,5 +44,7 @@ int study_status(const struct study *study, const char *name);
 /* A column for each counter that the subject has samples of. */
 void study_add_counters(struct table *table, const struct trial *trial,
                         const struct subject *subject);
+/* If processes cannot be traced here, notes that what needs it is skipped. */
+bool study_can_trace(const struct study *study);
 /* Records how the ratios' intervals are to be read. */
 void study_state_confidence(const struct study *study);

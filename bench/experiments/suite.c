@@ -114,10 +114,6 @@ bool experiment_export(const struct study *study)
 	mode_t mask = umask(0);
 
 	umask(mask);
-	if (study->settings->stage_in || study->settings->run_in)
-		return diag_error(
-			study->diag, NOWHERE,
-			"--dir and --in do not apply: an export runs wherever it is copied");
 	if (!clear_destination(study, folder))
 		return false;
 	struct lineup *lineup = make_builds(study, path_folder(arena, folder));

@@ -170,7 +170,9 @@ static void report_failure(struct arena *arena, struct diag *diag, int errors, i
 	diag_error(diag, NOWHERE, "%s", first + 2);
 	if (rest)
 		diag_note(diag, "%s", rest);
-	if (strstr(first, "exited with status"))
+	if (strstr(first, strerror(ENOEXEC)))
+ diag_note(diag, "to time programs built for another machine, see 'crunchbench export --help'");
+ if (strstr(first, "exited with status"))
 		diag_note(diag, "if that status is expected, give it with --status");
 }
 

@@ -1,5 +1,7 @@
 #include "launch.h"
 
+#include "host.h"
+
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,6 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { SHOWN_ERROR_BYTES = 2000, EVICT_TRIES = 20 };
@@ -59,14 +60,6 @@ void launch_set_up(double timeout)
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-double launch_clock(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
-}
-
 static bool is_cached(int fd)
 {
 	size_t size = lseek(fd, 0, SEEK_END), pages = size / sysconf(_SC_PAGESIZE);
@@ -108,7 +101,7 @@ static int time_step(const struct plan_step *step, char **env, int errors, int c
                      struct rusage *usage, double *wall)
 {
 	int status = 0;
-	double start = launch_clock();
+	double start = host_clock();
 	/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
 	pid_t pid = vfork();
 
@@ -125,7 +118,7 @@ static int time_step(const struct plan_step *step, char **env, int errors, int c
 	running = pid > 0 ? pid : 0;
 	if (pid < 0 || wait4(pid, &status, 0, usage) < 0)
 		err(1, "cannot start %s", step->path);
-	*wall = launch_clock() - start;
+	*wall = host_clock() - start;
 	running = 0;
 	return status;
 }

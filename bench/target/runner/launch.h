@@ -10,7 +10,5 @@ struct cost {
 };
 
 void launch_set_up(double timeout);
-/* Microseconds on the clock that times the runs. */
-double launch_clock(void);
 /* Exits on a timeout or an unexpected status, showing the command's errors if it kept them. */
 struct cost launch(const struct plan_subject *subject, bool keep_errors);

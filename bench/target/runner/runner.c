@@ -58,14 +58,14 @@ static void start_round(void)
 static double warm_up(void)
 {
 	long most = plan.warmup == AUTOMATIC ? MOST_WARMUP_ROUNDS : plan.warmup, done = 0;
-	double start = launch_clock(), spent = 0;
+	double start = host_clock(), spent = 0;
 
 	while (done < most &&
 	       (plan.warmup != AUTOMATIC || spent <= plan.seconds * WARMUP_SHARE * 1e6)) {
 		start_round();
 		for (size_t i = 0; i < plan.count; i++)
 			launch(&plan.subjects[order[i]], done == 0);
-		spent = launch_clock() - start;
+		spent = host_clock() - start;
 		done++;
 	}
 	printf("fact warm-up rounds=%ld\n", done);
@@ -76,7 +76,7 @@ static double warm_up(void)
 static double run_round(void)
 {
 	static bool said;
-	double start = launch_clock();
+	double start = host_clock();
 
 	start_round();
 	for (size_t i = 0; i < plan.count; i++) {
@@ -90,7 +90,7 @@ static double run_round(void)
 			     "is their only copy: these runs are not cold.");
 		said |= cost.still_cached;
 	}
-	return launch_clock() - start;
+	return host_clock() - start;
 }
 
 static long choose_rounds(double round_us)
