@@ -171,8 +171,9 @@ static void report_failure(struct arena *arena, struct diag *diag, int errors, i
 	if (rest)
 		diag_note(diag, "%s", rest);
 	if (strstr(first, strerror(ENOEXEC)))
- diag_note(diag, "to time programs built for another machine, see 'crunchbench export --help'");
- if (strstr(first, "exited with status"))
+		diag_note(diag, "to time programs built for another machine, see 'crunchbench "
+		                "export --help'");
+	if (strstr(first, "exited with status"))
 		diag_note(diag, "if that status is expected, give it with --status");
 }
 

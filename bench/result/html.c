@@ -80,8 +80,10 @@ static void print_section(struct arena *arena, const json_t *section, FILE *stre
 		fprintf(stream, "<p>%s</p>\n", text_of(arena, section, "text"));
 		return;
 	}
-	if (value_is(section, "kind", "table") && !json_array_size(json_object_get(section, "rows"))) return;
-fprintf(stream, folded ? "<details><summary>%s</summary>\n" : "<h2>%s</h2>\n",
+	if (value_is(section, "kind", "table") &&
+	    !json_array_size(json_object_get(section, "rows")))
+		return;
+	fprintf(stream, folded ? "<details><summary>%s</summary>\n" : "<h2>%s</h2>\n",
 	        text_of(arena, section, "title"));
 	if (value_is(section, "kind", "table"))
 		print_table(arena, section, stream);

@@ -122,8 +122,9 @@ static void print_section(const struct page *page, const json_t *section)
 {
 	bool is_table = value_is(section, "kind", "table");
 
-	if (is_table && !json_array_size(json_object_get(section, "rows"))) return;
- if (value_is(section, "kind", "note"))
+	if (is_table && !json_array_size(json_object_get(section, "rows")))
+		return;
+	if (value_is(section, "kind", "note"))
 		fprintf(page->stream, "\n%s\n", escape(page, value_text(section, "text")));
 	if (!is_table && !value_is(section, "kind", "pages") &&
 	    !json_is_true(json_object_get(section, "plotted")))
