@@ -47,7 +47,7 @@ peer_make_busybox() {
 	make defconfig || return
 	# With a list, the other applets go and the features of those named stay as defconfig has them.
 	if (($#)); then
-		local wanted=" $* " keep=() drop=()
+		local wanted=" $* " keep=(BUSYBOX) drop=()
 		while read -r option applet; do
 			if [[ $wanted == *" $applet "* ]]; then keep+=("$option"); else drop+=("$option"); fi
 		done < <(grep -rhoE '^//applet: *(IF_\w+\( *)+APPLET\w*\( *[^, ]+' --include='*.c' . |
