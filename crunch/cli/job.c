@@ -1,9 +1,9 @@
 #include "cli/job.h"
 
 #include "base/file.h"
+#include "config/paths.h"
 
 #include <bsd/stdlib.h>
-#include <sys/stat.h>
 
 enum { MAX_JOBS = 4096 };
 
@@ -33,24 +33,17 @@ bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *arg
 	}
 }
 
-static bool same_file(const char *one, const char *other)
-{
-	struct stat a, b;
-
-	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
-
 bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path)
 {
 	struct pipeline_options *options = &job->options;
 
-	job->config = config_read(arena, diag, config_path);
+	if (!job->config)
+		job->config = config_read(arena, diag, config_path);
 	if (!job->config)
 		return false;
 	if (!options->output)
 		options->output = job->config->name;
-	if (same_file(options->output, config_path) || file_is_folder(options->output)) {
+	if (paths_same(options->output, config_path) || file_is_folder(options->output)) {
 		diag_error(diag, IN_FILE(options->output), "the binary would replace %s",
 		           file_is_folder(options->output) ? "a folder" : "its own config");
 		diag_note(diag, "name another output with -o FILE");

@@ -11,7 +11,6 @@ enum {
 	SMALL = 256,
 	MEDIUM = 2048,
 	COPY_BUDGET = 8192, /* bytes of initial values that are worth copying for one program */
-	HEADER_WORDS = 8,
 };
 
 enum rank { RANK_WRITTEN, RANK_EDATA, RANK_SMALL, RANK_MEDIUM, RANK_ARENA, RANK_LARGE, RANK_END };
@@ -182,28 +181,17 @@ static void place_relro(struct plan *plan)
 	}
 }
 
-/* Room for a program's own program headers and for the initial image of its TLS. */
-static void place_needs(struct plan *plan, struct overlay *overlay, bool large_tls)
+/* Room for the initial image of each program's TLS, either the small ones or the large. */
+static void place_tls_images(struct plan *plan, struct overlay *overlay, bool large)
 {
-	const struct machine *machine = plan->graph->runtime->machine;
 	struct extent *zones = plan->layout->zones;
 
 	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
-		const struct reached *program = &plan->graph->programs.items[i];
 		struct program_plan *own = &plan->programs[i];
-		struct users users = { &i, 1, 1 };
 
-		own->has_needs = own->tls_size || program->executable_stack ||
-		                 program->large_data || (program->relro && plan->relro_size) ||
-		                 program->resolution->link->stack_size ||
-		                 plan->options->config->programs.items[i].privileged;
-		if (own->has_needs && !large_tls)
-			own->headers = overlay_place(
-				overlay, &users, CRUNCH_MAX_HEADERS * HEADER_WORDS * machine->word,
-				machine->word);
-		if (own->tls_size && large_tls == (own->tls_size > MEDIUM))
-			own->tls_image = overlay_place(overlay, &users, own->tls_size,
-			                               zones[ZONE_TLS].align);
+		if (own->tls_size && large == (own->tls_size > MEDIUM))
+			own->tls_image = overlay_place(overlay, &(struct users){ &i, 1, 1 },
+			                               own->tls_size, zones[ZONE_TLS].align);
 	}
 	if (zones[ZONE_TLS].align > zones[ZONE_OVERLAY].align)
 		zones[ZONE_OVERLAY].align = zones[ZONE_TLS].align;
@@ -219,10 +207,10 @@ static void place_overlay(struct plan *plan)
 
 	for (; next < cells.count && cells.items[next].rank < RANK_MEDIUM; next++)
 		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
-	place_needs(plan, overlay, false);
+	place_tls_images(plan, overlay, false);
 	for (; next < cells.count && cells.items[next].rank < RANK_END; next++)
 		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
-	place_needs(plan, overlay, true);
+	place_tls_images(plan, overlay, true);
 	for (; next < cells.count; next++)
 		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
 

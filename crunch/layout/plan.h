@@ -14,9 +14,8 @@ struct touch {
 struct program_plan {
 	VEC(struct touch) touches; /* each unit that it uses, once */
 	uint64_t extent;           /* of its part of the overlay */
-	uint64_t headers;          /* overlay offset of the room for its program headers */
+
 	uint64_t tls_image, tls_image_size, tls_size;
-	bool has_needs; /* see crunch_needs */
 };
 
 struct plan {

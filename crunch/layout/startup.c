@@ -222,16 +222,20 @@ static uint32_t make_needs(struct plan *plan, uint32_t index, const char *name)
 {
 	const struct reached *program = &plan->graph->programs.items[index];
 	const struct program_plan *own = &plan->programs[index];
+	const struct layout *layout = plan->layout;
+	bool has_headers = program->headers != NO_NODE;
 	struct table table = table_start(plan, arena_printf(plan->arena, "crunch_needs.%s", name));
 
 	put_32(&table,
 	       (plan->options->config->programs.items[index].privileged ? CRUNCH_PRIVILEGED : 0) |
 	               (program->executable_stack ? CRUNCH_EXEC_STACK : 0) |
-	               (program->relro && plan->relro_size ? CRUNCH_RELRO : 0));
-	put_32(&table, own->extent > plan->layout->zones[ZONE_OVERLAY].size
-	                       ? own->extent / CRUNCH_PAGE
-	                       : 0);
-	put_32(&table, own->headers);
+	               (program->relro && plan->relro_size ? CRUNCH_RELRO : 0) |
+	               (has_headers ? CRUNCH_HEADERS : 0));
+	put_32(&table,
+	       own->extent > layout->zones[ZONE_OVERLAY].size ? own->extent / CRUNCH_PAGE : 0);
+	put_32(&table,
+	       has_headers ? layout->spots.items[layout->sharing->unit_of[program->headers]].offset
+	                   : 0);
 	put_32(&table, program->resolution->link->stack_size);
 	put_32(&table, own->tls_image);
 	put_32(&table, own->tls_image_size);
@@ -247,7 +251,8 @@ static uint32_t make_program(struct plan *plan, uint32_t index, struct copies *c
 		table_start(plan, arena_printf(plan->arena, "crunch_program.%s", name));
 
 	put_target(&table, share_edge(plan->layout->sharing, program->entry));
-	if (plan->programs[index].has_needs)
+	if (program->headers != NO_NODE || program->executable_stack ||
+	    plan->options->config->programs.items[index].privileged)
 		put_address(&table, make_needs(plan, index, name));
 	else
 		put_32(&table, 0);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "load/cut.h"
+#include "load/padding.h"
 #include "load/section.h"
 
 #include <string.h>
@@ -340,7 +341,7 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 	if (object->lto)
 		return object;
 	struct loader loader = { .model = model, .arena = model->arena, .object = object };
-	const struct tables *tables = NULL;
+	struct tables *tables = NULL;
 	if (object_has_magic(bytes, size))
 		loader.tables = tables = tables_read(model->arena, diag, name, bytes, size);
 	else
@@ -357,6 +358,8 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 		diag_note(diag, "supported: x86-64, and little-endian aarch64, arm and riscv64");
 		return NULL;
 	}
+	if (tables->machine == EM_RISCV)
+		padding_trim(model->arena, tables);
 	if (!load(&loader)) {
 		diag_error(diag, IN_FILE(name), "cannot use this file: %s", loader.problem);
 		return NULL;

@@ -305,6 +305,22 @@ static void sum_up(struct walker *walker)
 	}
 }
 
+static void add_headers(struct walker *walker)
+{
+	struct reached *program = walker->program;
+	const struct piece *piece =
+		scope_find(&walker->scope, RUNTIME_PREFIX "crunch_headers")->piece;
+	bool needed = program->large_data || program->executable_stack || walker->link->stack_size;
+
+	for (uint32_t node = program->first; node < program->end; node++) {
+		const struct piece *other = walker->graph->nodes.items[node].piece;
+
+		needed |= other == piece || other->kind == PIECE_TLS || other->kind == PIECE_RELRO;
+	}
+	program->headers = needed && !walker->graph->dynamic ? node_of(walker, piece) : NO_NODE;
+	program->end = walker->graph->nodes.count;
+}
+
 static bool check_machines(struct walker *walker, const struct resolution *resolution)
 {
 	const struct machine *machine = walker->graph->runtime->machine;
@@ -360,6 +376,7 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 		return false;
 	check_unreached(walker);
 	sum_up(walker);
+	add_headers(walker);
 	if (graph->model->names.count >= MAX_NAMES || graph->nodes.count >= MAX_NODES)
 		return diag_error(
 			walker->diag, walker->link->line->place,

@@ -35,6 +35,7 @@ struct reached {
 	const struct resolution *resolution;
 	uint32_t first, end; /* its nodes; the first is the runtime's entry */
 	struct edge entry;   /* its own _start */
+	uint32_t headers; /* the node for its own ELF headers, or NO_NODE if the file's will do */
 	bool unwinds, executable_stack, relro;
 	bool private_data; /* it asks where its data ends, so it shares no variable's address */
 	bool large_data;   /* its .bss is mapped for it alone */

@@ -46,6 +46,11 @@ void scope_enter(struct scope *scope, const struct resolution *resolution,
 		VEC_EACH (symbol, &(*object)->globals)
 			if ((*symbol)->home != HOME_UNDEFINED)
 				scope_meaning(scope, (*symbol)->global)->symbol = *symbol;
+
+	const struct symbol *start = scope_find(scope, "__libc_start_main");
+	scope->starter = start ? start->object : NULL;
+	scope->file_header = model_name(scope->model, "__ehdr_start");
+	scope->own_headers = runtime_name(scope->model, "crunch_headers");
 }
 
 const struct symbol *scope_find(struct scope *scope, const char *name)
@@ -73,6 +78,8 @@ name_id scope_target(struct scope *scope, const struct symbol *reference)
 	name_id name = reference->global;
 	const struct meaning *meaning = scope_meaning(scope, name);
 
+	if (name == scope->file_header && reference->object == scope->starter)
+		return scope->own_headers;
 	/* GNU ld leaves a reference alone in the object that defines the name; lld does not. */
 	if (meaning->wrapped && !reference->object->in_runtime &&
 	    (reference->home == HOME_UNDEFINED ||

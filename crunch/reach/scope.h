@@ -26,6 +26,8 @@ struct scope {
 	VEC(struct meaning) meanings;         /* by name */
 	VEC(struct placement) placements;     /* by piece */
 	VEC(const struct object *) allocator; /* libc's objects that bypass the arena */
+	const struct object *starter;         /* the one that has __libc_start_main */
+	name_id file_header, own_headers;     /* __ehdr_start, and what it means to that object */
 	const uint32_t *object_users;         /* by object: how many programs link it */
 	struct map joined;                    /* from a list of pieces to the piece made of them */
 	struct map provided;                  /* symbols that are the same in every program */

@@ -28,6 +28,7 @@ enum {
 	CRUNCH_PRIVILEGED = 1,
 	CRUNCH_EXEC_STACK = 2,
 	CRUNCH_RELRO = 4,
+	CRUNCH_HEADERS = 8,
 };
 
 struct crunch_program {
@@ -40,12 +41,12 @@ struct crunch_program {
 struct crunch_needs {
 	crunch_u32 flags;
 	crunch_u32 pages;   /* of the overlay, if more than are mapped for everyone */
-	crunch_u32 headers; /* offset of room for CRUNCH_MAX_HEADERS program headers */
+	crunch_u32 headers; /* offset of crunch_headers, with CRUNCH_HEADERS */
 	crunch_u32 stack_size;
 	crunch_u32 tls_image, tls_image_size, tls_size;
 };
 
-enum { CRUNCH_MAX_HEADERS = 7, CRUNCH_PAGE = 4096 };
+enum { CRUNCH_PAGE = 4096 };
 
 /*
  * An image is a list of runs that ends with a zero mask. Bit N of the mask says that the next of

@@ -19,6 +19,15 @@ struct auxiliary {
 	word *end;
 };
 
+/*
+ * A program's own ELF headers. Only programs that need them have this variable, so the code finds
+ * it through their records. glibc 2.36.0 looks at __ehdr_start, not at AT_PHDR, and is bound to it.
+ */
+HIDDEN struct headers {
+	struct file_header file;
+	struct program_header table[7];
+} crunch_headers;
+
 HIDDEN NORETURN void crunch_main(word *stack, word finish);
 /* In dynamic.c, when the binary is dynamic. */
 HIDDEN void crunch_rename(char *name) __attribute__((weak));
@@ -73,7 +82,8 @@ static COLD void map_more(word pages, word page_size)
 static void replace_headers(const struct crunch_needs *needs, const struct auxiliary *aux)
 {
 	const struct program_header *from = AT(struct program_header, *aux->at[AT_PHDR]);
-	struct program_header *first = (void *)(crunch_overlay + needs->headers), *to = first;
+	struct headers *headers = (void *)(crunch_overlay + needs->headers);
+	struct program_header *to = headers->table;
 
 	for (word left = *aux->at[AT_PHNUM]; left; left--, from++) {
 		if (from->type == PT_TLS && !needs->tls_size)
@@ -100,8 +110,10 @@ static void replace_headers(const struct crunch_needs *needs, const struct auxil
 		to->size = crunch_index.relro_size;
 		to++;
 	}
-	*aux->at[AT_PHDR] = (word)first;
-	*aux->at[AT_PHNUM] = to - first;
+	*aux->at[AT_PHDR] = (word)headers->table;
+	*aux->at[AT_PHNUM] = headers->file.table_count = to - headers->table;
+	headers->file.table_offset = sizeof(headers->file);
+	headers->file.table_entry_size = sizeof(*to);
 }
 
 /* The linker script puts PT_TLS last, so a program with no TLS needs no copy to be rid of it. */
@@ -123,7 +135,7 @@ static void meet_needs(const struct crunch_needs *needs, const struct auxiliary 
 		if (SYSCALL(SYS_MPROTECT, top & -page_size, page_size, PROT_ALL_GROWING_DOWN) != 0)
 			give_up("make the stack executable");
 	}
-	if (!crunch_rename)
+	if (needs->flags & CRUNCH_HEADERS)
 		replace_headers(needs, aux);
 }
 
@@ -199,7 +211,7 @@ void crunch_main(word *stack, word finish)
 		drop_privileges(&aux);
 	if (needs)
 		meet_needs(needs, &aux);
-	else
+	if (!(needs && needs->flags & CRUNCH_HEADERS))
 		hide_tls(&aux);
 	for (const crunch_u32 *image = program->images; *image; image++)
 		copy_image(AT(struct crunch_run, *image));

@@ -28,6 +28,13 @@ enum { PT_LOAD = 1, PT_TLS = 7, PT_GNU_STACK = 0x6474e551, PT_GNU_RELRO = 0x6474
 enum { PF_X = 1, PF_R = 4 };
 /* clang-format on */
 
+struct file_header {
+	unsigned char before[24];
+	word entry, table_offset, sections_offset;
+	unsigned flags;
+	unsigned short size, table_entry_size, table_count, after[3];
+};
+
 struct program_header {
 	unsigned type;
 #if __SIZEOF_POINTER__ == 8

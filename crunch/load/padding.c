@@ -1,0 +1,76 @@
+#include "load/padding.h"
+
+#include "load/model.h"
+
+#include <string.h>
+
+enum { NOP = 0x00000013, SHORT_NOP = 0x0001 };
+
+struct gaps {
+	struct gap {
+		uint64_t end, removed; /* bytes removed in all, up to this old offset */
+	} * items;
+	size_t count, capacity;
+};
+
+static uint64_t moved(const struct gaps *gaps, uint64_t offset)
+{
+	size_t low = 0;
+
+	for (size_t high = gaps->count; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (gaps->items[middle].end <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return offset - (low ? gaps->items[low - 1].removed : 0);
+}
+
+static void trim_section(struct arena *arena, struct table_section *section, struct gaps *gaps)
+{
+	uint8_t *bytes = NULL;
+	uint64_t from = 0, to = 0;
+
+	VEC_EACH (reloc, &section->relocs) {
+		uint64_t padding = reloc->addend, align = 2;
+
+		if (reloc->type != R_RISCV_ALIGN || reloc->offset < from || padding % 2 ||
+		    reloc->offset % 2 || padding > section->size - reloc->offset)
+			continue;
+		while (align <= padding)
+			align *= 2;
+		uint64_t start = to + reloc->offset - from, end = align_up(start, align);
+		if (end - start > padding)
+			continue;
+		bytes = bytes ? bytes : arena_alloc(arena, section->size + 4, 1);
+		memcpy(bytes + to, section->bytes + from, start - to);
+		for (to = start; to < end; to += end - to < 4 ? 2 : 4)
+			write_32(bytes + to, end - to < 4 ? SHORT_NOP : NOP);
+		from = reloc->offset + padding;
+		VEC_PUSH(arena, gaps, (struct gap){ from, from - to });
+	}
+	if (!bytes)
+		return;
+	memcpy(bytes + to, section->bytes + from, section->size - from);
+	section->bytes = bytes;
+	section->size -= from - to;
+	VEC_EACH (reloc, &section->relocs)
+		reloc->offset = moved(gaps, reloc->offset);
+}
+
+void padding_trim(struct arena *arena, struct tables *tables)
+{
+	struct gaps *gaps = ARENA_ARRAY(arena, struct gaps, tables->sections.count);
+
+	for (size_t i = 0; i < tables->sections.count; i++)
+		trim_section(arena, &tables->sections.items[i], &gaps[i]);
+	VEC_EACH (symbol, &tables->symbols) {
+		if (symbol->section >= tables->sections.count)
+			continue;
+		uint64_t end = moved(&gaps[symbol->section], symbol->value + symbol->size);
+		symbol->value = moved(&gaps[symbol->section], symbol->value);
+		symbol->size = end - symbol->value;
+	}
+}
