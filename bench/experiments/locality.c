@@ -149,9 +149,8 @@ static void add_pages(struct locality *locality, const struct run *run, size_t f
 		for (size_t i = 0; seen && mapping->of_program && first + i < file_pages &&
 		                   i < (mapping->end - mapping->start) / locality->page;
 		     i++)
-			/* Our own patch at the entry point copied a page of code. */
 			if (own[i] && states[first + i] != 'w')
-				states[first + i] = mapping->executable ? 'r' : own[i];
+				states[first + i] = own[i];
 	}
 	for (size_t page = 0, last = SIZE_MAX; page < file_pages; page++) {
 		if (!states[page])

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A randomly placed stack crosses a page boundary in some runs, so figures are means of several. */
-enum { DEFAULT_RUNS = 10 };
+enum { DEFAULT_RUNS = 20 };
 
 enum { DIRTY, COPIED, ZEROED, PAGE_TABLES, PSS, RSS, FIGURES };
 static const char *const figure_names[FIGURES] = {

@@ -13,7 +13,7 @@ struct span span_widen(struct span span, const struct samples *sorted)
 	double top = stats_quantile(sorted, 1);
 
 	if (sorted->count >= 30)
-		top = fmin(top, fmax(high + 3 * (high - low), stats_quantile(sorted, 0.95)));
+		top = fmin(top, fmax(high + 3 * (high - low), stats_quantile(sorted, 0.9)));
 	return (struct span){ fmin(span.low, stats_quantile(sorted, 0)), fmax(span.high, top) };
 }
 

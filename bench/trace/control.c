@@ -44,39 +44,39 @@ static void set_registers(const struct tracee *tracee, struct registers register
 	       &(struct iovec){ registers.words, registers.size });
 }
 
-static struct breakpoint patch(const struct tracee *tracee, uint64_t address, uint32_t instruction)
-{
-	struct breakpoint patched = { address, ptrace(PTRACE_PEEKTEXT, tracee->pid, address, 0) };
-	long word = patched.saved;
-
-	memcpy(&word, &instruction, sizeof(instruction));
-	ptrace(PTRACE_POKETEXT, tracee->pid, address, word);
-	return patched;
-}
-
 bool control_is_possible(const struct tracee *tracee)
 {
 	return cpu.arch && tracee->call.arch == cpu.arch;
 }
 
+/* The instruction at the tracee's pc must be a system call. */
+static bool advise(struct tracee *tracee, struct registers registers, uint64_t address,
+ uint64_t size, int advice)
+{
+	registers.words[cpu.number] = SYS_madvise;
+	registers.words[cpu.arguments[0]] = address;
+	registers.words[cpu.arguments[1]] = size;
+	registers.words[cpu.arguments[2]] = advice;
+	set_registers(tracee, registers);
+	if (tracee_next(tracee) != AT_CALL)
+		return false;
+	return tracee_next(tracee) == AT_RETURN && tracee->call.exit.rval == 0;
+}
+
+/*
+ * Reading the code before patching it would map its whole window. So the patch is written blind,
+ * and undone by dropping the private copy of the page that writing made.
+ */
 bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end)
 {
-	struct registers saved = get_registers(tracee), registers = saved;
-	struct breakpoint patched = patch(tracee, saved.words[cpu.pc], cpu.system_call);
-	uint64_t page = sysconf(_SC_PAGESIZE);
-	bool ok = true;
+	struct registers saved = get_registers(tracee);
+	uint64_t page = sysconf(_SC_PAGESIZE), pc = saved.words[cpu.pc];
+	bool ok = ptrace(PTRACE_POKETEXT, tracee->pid, pc, (long)cpu.system_call) == 0;
 
 	/* Any harmless flag on every other page keeps neighbours from being one mapping. */
-	for (uint64_t address = start; ok && address < end; address += 2 * page) {
-		registers.words[cpu.number] = SYS_madvise;
-		registers.words[cpu.arguments[0]] = address;
-		registers.words[cpu.arguments[1]] = page;
-		registers.words[cpu.arguments[2]] = MADV_DONTDUMP;
-		set_registers(tracee, registers);
-		ok = tracee_next(tracee) == AT_CALL;
-		ok = ok && tracee_next(tracee) == AT_RETURN && tracee->call.exit.rval == 0;
-	}
-	ptrace(PTRACE_POKETEXT, tracee->pid, patched.address, patched.saved);
+	for (uint64_t address = start; ok && address < end; address += 2 * page)
+		ok = advise(tracee, saved, address, page, MADV_DONTDUMP);
+	ok = ok && advise(tracee, saved, pc - pc % page, pc % page + sizeof(long), MADV_DONTNEED);
 	set_registers(tracee, saved);
 	return ok || diag_error(tracee->diag, NOWHERE, "cannot watch single pages of '%s'",
 	                        subject_label(tracee->arena, tracee->subject));
@@ -84,8 +84,13 @@ bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end)
 
 struct breakpoint control_set_breakpoint(struct tracee *tracee, uint64_t address)
 {
+	struct breakpoint breakpoint = { address, ptrace(PTRACE_PEEKTEXT, tracee->pid, address, 0) };
+	long word = breakpoint.saved;
+
+	memcpy(&word, &cpu.trap, sizeof(cpu.trap));
+	ptrace(PTRACE_POKETEXT, tracee->pid, address, word);
 	tracee->expects_trap = true;
-	return patch(tracee, address, cpu.trap);
+	return breakpoint;
 }
 
 void control_remove_breakpoint(struct tracee *tracee, struct breakpoint breakpoint)
