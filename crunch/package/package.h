@@ -16,7 +16,8 @@ struct package_link {
 
 /*
  * Brings each of config->packages up to date under WORK/packages, and reads config->links.
- * cflags are the whole compile flags: the defaults that suit crunching, then the config's.
+ * cflags are the whole compile flags: the defaults that suit crunching, then the config's. A
+ * package's links carry them, and the config's ldflags; those of a record are as recorded.
  * work is an absolute folder. jobs is 0 for the default. It starts no process when nothing has
  * changed. NULL on failure.
  */

@@ -1,0 +1,330 @@
+/*
+ * The steps of a package's build: copy, regenerate, configure, make, export. All packages share one
+ * job pool. Each waits only for the earlier ones that may offer it a library.
+ */
+#include "package/build.h"
+
+#include "base/file.h"
+#include "package/notes.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef bool step_done(struct jobs *jobs, const struct task *task, int status);
+
+static bool start_ready(struct builder *builder);
+static bool start_from_scratch(struct build *build);
+static bool configure(struct build *build);
+
+const char *build_path(const struct build *build, const char *name)
+{
+	return path_join(build->builder->arena, build->home, name);
+}
+
+static bool is_last(const struct build *build)
+{
+	return build == &build->builder->builds.items[build->builder->builds.count - 1];
+}
+
+/* Everything but files that the build depends on. A change of it means starting from scratch. */
+static struct words make_key(const struct build *build)
+{
+	const struct builder *builder = build->builder;
+	struct arena *arena = builder->arena;
+	struct words key = { 0 }, cxx = config_cxx(arena, builder->config);
+	const struct words *lists[] = { &builder->config->cc, &cxx,
+		                        builder->cflags,      &builder->config->ldflags,
+		                        &build->args,         &build->build_args,
+		                        &build->imports };
+
+	WORDS_ADD(arena, &key, CRUNCH_VERSION, build->home, build->tree.source,
+	          build->system_name ? build->system_name : "",
+	          builder->config->libs_so.count ? "dynamic" : "static");
+	for (size_t i = 0; i < COUNT_OF(lists); i++)
+		words_add(arena, &key, stamp_digest(arena, lists[i]));
+	VEC_EACH (word, &builder->config->cc) {
+		const char *path = **word == '-' ? NULL : process_find(arena, *word);
+
+		if (path)
+			words_add(arena, &key, path);
+	}
+	environment_add_to_key(arena, &key);
+	return key;
+}
+
+static bool has_stamp(const struct build *build, const char *name)
+{
+	struct words key = make_key(build);
+
+	return stamp_is_fresh(build->builder->arena, build_path(build, name), &key);
+}
+
+static bool write_stamp(const struct build *build, const char *name, const struct stamp *stamp)
+{
+	struct words key = make_key(build);
+
+	return stamp_write(build->builder->arena, build->builder->diag, stamp,
+	                   build_path(build, name), &key);
+}
+
+static void gather_imports(struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+
+	build->imports = (struct words){ 0 };
+	for (const struct build *other = build->builder->builds.items; other < build; other++) {
+		struct words exports = notes_read(arena, build_path(other, "exports"));
+
+		words_add_all(arena, &build->imports, &exports);
+	}
+}
+
+static bool is_built(struct build *build)
+{
+	gather_imports(build);
+	return has_stamp(build, "configured.stamp") && has_stamp(build, "built.stamp");
+}
+
+bool build_is_fresh(struct build *build)
+{
+	return is_built(build) && (is_last(build) || file_is_regular(build_path(build, "exports")));
+}
+
+/* Only what make builds is recorded: the other steps compile tests. */
+static void queue(struct build *build, const char *verb, struct process process, step_done *done)
+{
+	struct builder *builder = build->builder;
+	struct arena *arena = builder->arena;
+
+	words_add_all(arena, &process.environment, &build->environment);
+	words_add(arena, &process.environment,
+	          build->make_pending ? PROBING_VARIABLE : PROBING_VARIABLE "=1");
+	process.log = build_path(build, "log");
+	process.append = true;
+	struct task task = { .process = process,
+		             .place = build->place,
+		             .what = arena_printf(arena, "%s package %s", verb, build->name),
+		             .may_fail = true,
+		             .done = done,
+		             .context = build };
+	if (strcmp(process.argv.items[0], "ninja") == 0)
+		VEC_PUSH(arena, &builder->solitary, task);
+	else
+		jobs_add(builder->jobs, &task);
+}
+
+static bool report(const struct task *task, int status)
+{
+	const struct builder *builder = ((const struct build *)task->context)->builder;
+
+	return process_report(builder->arena, builder->diag, task->place, task->what,
+	                      &task->process, status);
+}
+
+static bool finish(struct build *build)
+{
+	build->finished = true;
+	return start_ready(build->builder);
+}
+
+static bool installed(struct jobs *jobs, const struct task *task, int status)
+{
+	(void)jobs;
+	/* Installing may need tools or rights that building does not. The tree will do then. */
+	return exports_write(task->context, status == 0) && finish(task->context);
+}
+
+static bool export(struct build *build)
+{
+	if (is_last(build) || file_is_regular(build_path(build, "exports")))
+		return finish(build);
+	if (!file_remove_tree(build->builder->diag, build_path(build, "stage")))
+		return false;
+	struct process install =
+		exports_has_library(build) ? system_install(build) : (struct process){ 0 };
+	if (!install.argv.count)
+		return exports_write(build, false) && finish(build);
+	queue(build, "installing", install, installed);
+	return true;
+}
+
+/* A make that was killed may have left half of an object, so the marker outlives it. */
+static void clear_busy(struct build *build)
+{
+	build->make_pending = false;
+	unlink(build_path(build, "busy"));
+}
+
+static bool made(struct jobs *jobs, const struct task *task, int status)
+{
+	enum { KILLED = 128 };
+	struct build *build = task->context;
+
+	(void)jobs;
+	build->make_pending = false;
+	if (status != 0)
+		report(task, status);
+	enum refresh result = refresh_after_make(build, status == 0);
+	if (result == REFRESH_FROM_SCRATCH)
+		return start_from_scratch(build);
+	if (result == REFRESH_FAILED || status > KILLED)
+		return false;
+	clear_busy(build);
+	stamp_add(build->builder->arena, &build->sources, build_path(build, "links"));
+	return status == 0 &&
+	       (build->outdated || write_stamp(build, "built.stamp", &build->sources)) &&
+	       export(build);
+}
+
+static bool make(struct build *build)
+{
+	build->make_pending = true;
+	queue(build, "building", system_make(build), made);
+	return true;
+}
+
+static bool mark_busy(const struct build *build)
+{
+	unlink(build_path(build, "built.stamp"));
+	unlink(build_path(build, "exports"));
+	return file_write(build->builder->arena, build->builder->diag, build_path(build, "busy"),
+	                  "", 0, 0666);
+}
+
+static bool regenerated(struct jobs *jobs, const struct task *task, int status)
+{
+	struct build *build = task->context;
+	struct builder *builder = build->builder;
+
+	(void)jobs;
+	if (status == 0)
+		return configure(build);
+	if (!file_is_regular(path_join(builder->arena, build->tree.source, "configure"))) {
+		report(task, status);
+		diag_note(builder->diag,
+		          "it needs autoconf, and perhaps automake, libtool and autopoint");
+		return false;
+	}
+	diag_warning(builder->diag, build->place,
+	             "the configure script of %s is older than its sources, and autoreconf %s",
+	             build->name, status < 0 ? "is not installed" : "failed");
+	diag_note(builder->diag, "using the script as it is; see %s", task->process.log);
+	return file_remove_tree(builder->diag, build_path(build, "tree")) &&
+	       tree_copy(builder->arena, builder->diag, &build->tree, build->home) &&
+	       configure(build);
+}
+
+static bool regenerate(struct build *build)
+{
+	build->regenerated = true;
+	queue(build, "regenerating", autotools_regenerate(build), regenerated);
+	return true;
+}
+
+static bool note_configured(struct build *build)
+{
+	struct builder *builder = build->builder;
+	struct words cxx = config_cxx(builder->arena, builder->config);
+	struct stamp stamp = { 0 };
+
+	stamp_add_command(builder->arena, &stamp, &builder->config->cc);
+	stamp_add_command(builder->arena, &stamp, &cxx);
+	VEC_EACH (part, &builder->toolchain->parts)
+		stamp_add(builder->arena, &stamp, *part);
+	return refresh_note_configured(build) && write_stamp(build, "configured.stamp", &stamp) &&
+	       make(build);
+}
+
+static bool configured(struct jobs *jobs, const struct task *task, int status)
+{
+	struct build *build = task->context;
+
+	(void)jobs;
+	if (status == 0)
+		return note_configured(build);
+	if (build->system == SYSTEM_AUTOCONF && !build->regenerated && autotools_lacks_files(build))
+		return regenerate(build);
+	report(task, status);
+	if (file_is_regular(build_path(build, "tree/config.log")))
+		diag_note(build->builder->diag, "its tests: %s",
+		          build_path(build, "tree/config.log"));
+	return false;
+}
+
+static bool configure(struct build *build)
+{
+	struct process process = system_configure(build);
+
+	if (!process.argv.count)
+		return note_configured(build);
+	queue(build, "configuring", process, configured);
+	return true;
+}
+
+static bool start_from_scratch(struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+	struct diag *diag = build->builder->diag;
+
+	diag_progress(diag, 0, 0, arena_printf(arena, "copying package %s", build->name));
+	build->old_compiles = 0;
+	unlink(build_path(build, "configured.stamp"));
+	if (!file_remove_tree(diag, build->home) || !environment_prepare(build) ||
+	    !mark_busy(build) || !tree_copy(arena, diag, &build->tree, build->home))
+		return false;
+	return build->system == SYSTEM_AUTOCONF && autotools_is_stale(build) ? regenerate(build)
+	                                                                     : configure(build);
+}
+
+static bool start(struct build *build)
+{
+	build->started = true;
+	if (is_built(build))
+		return environment_prepare(build) && export(build);
+	if (!has_stamp(build, "configured.stamp") || file_is_regular(build_path(build, "busy")))
+		return start_from_scratch(build);
+	unlink(build_path(build, "log"));
+	enum refresh result = mark_busy(build) ? refresh_before_make(build) : REFRESH_FAILED;
+	if (result == REFRESH_FROM_SCRATCH)
+		return start_from_scratch(build);
+	return result == REFRESH_DONE && environment_prepare(build) && make(build);
+}
+
+static bool start_ready(struct builder *builder)
+{
+	VEC_EACH (build, &builder->builds) {
+		if (!build->started && !start(build))
+			return false;
+		if (build->may_export && !build->finished)
+			break;
+	}
+	return true;
+}
+
+bool build_all(struct builder *builder)
+{
+	struct arena *arena = builder->arena;
+
+	VEC_EACH (build, &builder->builds) {
+		if (!tree_scan(arena, builder->diag, build->place, &build->tree, builder->work,
+		               &build->sources) ||
+		    !system_detect(build))
+			return false;
+		/* Left from a time when it had libraries. */
+		if (!build->may_export && notes_read(arena, build_path(build, "exports")).count)
+			unlink(build_path(build, "exports"));
+	}
+	builder->toolchain =
+		toolchain_probe(arena, builder->diag, builder->builds.items[0].place,
+	                        builder->config, path_join(arena, builder->work, "packages"));
+	bool ok = builder->toolchain && start_ready(builder) && jobs_run(builder->jobs);
+	for (size_t i = 0; ok && i < builder->solitary.count; i++) {
+		jobs_add(builder->jobs, &builder->solitary.items[i]);
+		ok = jobs_run(builder->jobs);
+	}
+	/* After a failure, the makes that never started have spoilt nothing. */
+	VEC_EACH (build, &builder->builds)
+		if (build->make_pending)
+			clear_busy(build);
+	return ok;
+}

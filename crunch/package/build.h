@@ -1,0 +1,98 @@
+/*
+ * One package's build, private to this stage. Its home, WORK/packages/NAME, holds:
+ *
+ *     tree/     the private copy            bin/      the compilers' stand-ins, first in PATH
+ *     build/    CMake's or Meson's folder   saved/    link inputs that the build destroyed
+ *     stage/    what later packages use     links     the link record
+ *     log       all that the build printed
+ *
+ * and the stamps and notes that make the next build incremental.
+ */
+#pragma once
+
+#include "base/jobs.h"
+#include "package/toolchain.h"
+#include "package/tree.h"
+
+enum build_system { SYSTEM_AUTOCONF, SYSTEM_CMAKE, SYSTEM_MESON, SYSTEM_MAKE };
+
+/* What all the packages share. */
+struct builder {
+	struct arena *arena;
+	struct diag *diag;
+	const struct config *config;
+	const struct words *cflags;
+	const char *work;
+	struct jobs *jobs;
+	const struct toolchain *toolchain;
+	VEC(struct build) builds;
+	VEC(struct task) solitary; /* tasks that cannot share job slots, and so run alone */
+};
+
+struct build {
+	struct builder *builder;
+	struct place place;
+	const char *name, *home;
+	struct words args, build_args; /* before and after "--" */
+	const char *system_name;       /* --build-system=NAME, or NULL */
+	enum build_system system;
+	struct tree tree;
+	struct stamp sources;
+	bool may_export; /* later packages wait for it */
+	bool started, finished;
+	bool make_pending;    /* its make is queued or running */
+	bool regenerated;     /* autoreconf has been tried */
+	bool outdated;        /* a header changed while it was being built */
+	size_t old_compiles;  /* those in the journal before this make */
+	struct words imports; /* the notes of earlier packages' exports */
+	struct words environment;
+};
+
+const char *build_path(const struct build *build, const char *name);
+
+/* build.c: the steps, each queued when the one before it ends. */
+bool build_is_fresh(struct build *build);
+bool build_all(struct builder *builder);
+
+/* system.c: what differs between build systems. A process with no argv is a step left out. */
+bool system_detect(struct build *build);
+struct process system_configure(const struct build *build);
+struct process system_make(const struct build *build);
+struct process system_install(const struct build *build);
+
+/* autotools.c */
+bool autotools_is_input(const char *name);
+bool autotools_is_stale(const struct build *build);
+/* Whether configure has failed for want of files that autoreconf makes. */
+bool autotools_lacks_files(const struct build *build);
+struct process autotools_regenerate(const struct build *build);
+void autotools_add_options(const struct build *build, struct words *argv);
+void autotools_add_make_options(const struct build *build, struct words *argv);
+bool autotools_may_export(const struct build *build);
+
+/* environment.c: sets up the recorder, and fills in build->environment. */
+bool environment_prepare(struct build *build);
+/* The variables of our own environment that change what a build makes. */
+void environment_add_to_key(struct arena *arena, struct words *key);
+
+/* refresh.c: what an edit affects. */
+enum refresh { REFRESH_FAILED, REFRESH_DONE, REFRESH_FROM_SCRATCH };
+bool refresh_note_configured(const struct build *build);
+/* Updates the copy, and removes the objects whose sources or headers have changed. */
+enum refresh refresh_before_make(struct build *build);
+/* Saves the links. After a success, checks that nothing stale is left, and stamps the outside
+ * files. */
+enum refresh refresh_after_make(struct build *build, bool succeeded);
+
+/* exports.c: HOME/exports tells later packages where this one's libraries are. */
+enum export_tag {
+	EXPORT_HEADERS = 'I',
+	EXPORT_PRIVATE_HEADERS = 'H', /* never to hide one of the system's */
+	EXPORT_LIBRARIES = 'L',
+	EXPORT_PKGCONFIG = 'P',
+	EXPORT_PREFIX = 'R',
+	EXPORT_FILE = 'F', /* one that a configure script might look for */
+};
+bool exports_has_library(const struct build *build);
+/* From what was installed in stage/, or else from the built tree. */
+bool exports_write(const struct build *build, bool installed);

@@ -1,0 +1,229 @@
+/*
+ * The surroundings of a package's build. Flags reach the compiler through the recorder, not through
+ * CFLAGS, so they apply even where a makefile sets its own, and no shell takes them apart.
+ */
+#include "base/file.h"
+#include "package/build.h"
+#include "package/inputs.h"
+#include "package/journal.h"
+#include "package/notes.h"
+
+#include <string.h>
+
+void environment_add_to_key(struct arena *arena, struct words *key)
+{
+	static const char *const variables[] = {
+		"SOURCE_DATE_EPOCH",
+		"CPPFLAGS",
+		"CXXFLAGS",
+		"LIBS",
+		"LDLIBS",
+		"CPATH",
+		"C_INCLUDE_PATH",
+		"REALGCC",
+		"CPLUS_INCLUDE_PATH",
+		"LIBRARY_PATH",
+		"PKG_CONFIG_PATH",
+		"PKG_CONFIG_LIBDIR",
+		"CMAKE_PREFIX_PATH",
+		"CONFIG_SITE",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(variables); i++)
+		if (getenv(variables[i]))
+			WORDS_ADD(arena, key, variables[i], getenv(variables[i]));
+}
+
+/* Whether the package's own line chooses how it is optimised. */
+static bool line_sets_flags(const struct build *build)
+{
+	VEC_EACH (arg, &build->args)
+		if ((strstr(*arg, "FLAGS") && strstr(*arg, "-O")) || strstr(*arg, "BUILD_TYPE") ||
+		    strstr(*arg, "buildtype") || strstr(*arg, "optimization"))
+			return true;
+	return false;
+}
+
+/* Exceptions may pass through the C parts of a package that has C++ ones. */
+static bool may_throw(const struct build *build)
+{
+	if (!config_cxx(build->builder->arena, build->builder->config).count)
+		return false;
+	VEC_EACH (file, &build->tree.files) {
+		const char *dot = strrchr(file->name, '.');
+
+		if (dot && TEXT_IS(dot, ".cc", ".cpp", ".cxx", ".C") &&
+		    !strstr(file->name, "tests/"))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A package knows best what its code needs, such as -fPIC or -std, so most flags go before its own.
+ * Search paths go after, as CFLAGS would, and so do macros and -O, which the config decides.
+ */
+static void add_compile_flags(const struct build *build, struct words *settings)
+{
+	struct arena *arena = build->builder->arena;
+	const char *map = arena_printf(arena, "-ffile-prefix-map=%s=.", build->builder->work);
+	bool has_operand = false;
+
+	if (!words_contain(build->builder->cflags, map))
+		notes_add(arena, settings, SETTING_BEFORE, map);
+	VEC_EACH (flag, build->builder->cflags) {
+		bool follows = has_operand || text_after(*flag, "-I") || text_after(*flag, "-D") ||
+		               text_after(*flag, "-U");
+
+		notes_add(arena, settings, follows ? SETTING_AFTER : SETTING_BEFORE, *flag);
+		if (!follows && text_after(*flag, "-O") && !line_sets_flags(build))
+			notes_add(arena, settings, SETTING_OPTIMISE, *flag);
+		has_operand = TEXT_IS(*flag, "-I", "-D", "-U");
+	}
+	if (may_throw(build) &&
+	    !words_contain(&build->builder->config->cflags, "-fno-asynchronous-unwind-tables"))
+		notes_add(arena, settings, SETTING_BEFORE, "-fasynchronous-unwind-tables");
+}
+
+static void add_imports(const struct build *build, struct words *settings, enum export_tag export,
+                        enum setting_tag setting, const char *flag)
+{
+	struct arena *arena = build->builder->arena;
+	struct words folders = notes_select(arena, &build->imports, export);
+
+	VEC_EACH (folder, &folders)
+		notes_add(arena, settings, setting, arena_printf(arena, "%s%s", flag, *folder));
+}
+
+static struct words make_settings(const struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+	const struct config *config = build->builder->config;
+	const char *kernel = build->builder->toolchain->headers;
+	struct words settings = { 0 }, cxx = config_cxx(arena, config);
+
+	notes_add(arena, &settings, SETTING_MODE, config->libs_so.count ? "dynamic" : "static");
+	notes_add_all(arena, &settings, SETTING_CC, &config->cc);
+	/* CMake wants a C++ compiler even for C, and musl-gcc can pass for one. */
+	notes_add_all(arena, &settings, SETTING_CXX, cxx.count ? &cxx : &config->cc);
+	add_compile_flags(build, &settings);
+	add_imports(build, &settings, EXPORT_HEADERS, SETTING_AFTER, "-isystem");
+	if (kernel)
+		notes_add(arena, &settings, SETTING_AFTER,
+		          arena_printf(arena, "-idirafter%s", kernel));
+	add_imports(build, &settings, EXPORT_PRIVATE_HEADERS, SETTING_AFTER, "-idirafter");
+	add_imports(build, &settings, EXPORT_LIBRARIES, SETTING_LINK, "-L");
+	notes_add_all(arena, &settings, SETTING_LINK, &config->ldflags);
+	return settings;
+}
+
+static bool write_script(const struct build *build, const char *name, const char *body)
+{
+	struct arena *arena = build->builder->arena;
+	const char *text = arena_printf(arena, "#!/bin/sh\n%s\n", body);
+
+	return file_write(arena, build->builder->diag, build_path(build, name), text, strlen(text),
+	                  0777);
+}
+
+static bool make_stand_ins(const struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+	struct diag *diag = build->builder->diag;
+	const char *target = build->builder->toolchain->target;
+	const char *bin = build_path(build, "bin"), *pkg_config = process_find(arena, "pkg-config");
+	struct words compilers = { 0 };
+	/* A cache in front of the recorder would not see its flags. The config's own is behind it.
+	 */
+	const char *launch = "case $1 in -*) exit 0 ;; esac\nexec \"$@\"";
+
+	WORDS_ADD(arena, &compilers, "cc", "gcc", "clang", "musl-gcc", "c++", "g++", "clang++",
+	          arena_printf(arena, "%s-gcc", target), arena_printf(arena, "%s-g++", target));
+	if (!file_make_folders(arena, diag, bin))
+		return false;
+	VEC_EACH (name, &compilers)
+		if (!input_link(diag, "../recorder", path_join(arena, bin, *name)))
+			return false;
+	if (pkg_config && !build->builder->config->libs_so.count &&
+	    !write_script(build, "bin/pkg-config",
+	                  arena_printf(arena, "exec %s --static \"$@\"",
+	                               text_quote(arena, path_absolute(arena, pkg_config)))))
+		return false;
+	return write_script(build, "bin/ccache", launch) &&
+	       write_script(build, "bin/sccache", launch);
+}
+
+static bool prepare_cross(struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+	const char *processor = toolchain_processor(arena, build->builder->toolchain);
+	const char *family = text_after(processor, "arm") ? "arm" : processor;
+	const char *native = process_find(arena, "cc");
+	bool big = text_ends_with(processor, "eb") || text_ends_with(processor, "_be") ||
+	           TEXT_IS(processor, "s390x", "mips", "mips64", "powerpc", "powerpc64", "sparc64");
+	const char *text =
+		arena_printf(arena,
+	                     "[binaries]\nc = 'cc'\ncpp = 'c++'\nar = 'ar'\n"
+	                     "pkgconfig = 'pkg-config'\n[host_machine]\nsystem = 'linux'\n"
+	                     "cpu_family = '%s'\ncpu = '%s'\nendian = '%s'\n",
+	                     family, processor, big ? "big" : "little");
+
+	/* Helpers that the build runs are for this machine. */
+	if (native)
+		WORDS_ADD(arena, &build->environment,
+		          arena_printf(arena, "CC_FOR_BUILD=%s", native),
+		          arena_printf(arena, "BUILD_CC=%s", native),
+		          arena_printf(arena, "HOSTCC=%s", native));
+	return file_write(arena, build->builder->diag, build_path(build, "cross.ini"), text,
+	                  strlen(text), 0666);
+}
+
+static void add_search_path(struct build *build, const char *variable, enum export_tag export)
+{
+	struct arena *arena = build->builder->arena;
+	struct words folders = notes_select(arena, &build->imports, export);
+
+	if (folders.count)
+		words_add(arena, &build->environment,
+		          input_extend_variable(arena, variable, words_join(arena, &folders, ":")));
+}
+
+bool environment_prepare(struct build *build)
+{
+	struct builder *builder = build->builder;
+	struct arena *arena = builder->arena;
+	struct words settings = make_settings(build), *environment = &build->environment;
+
+	if (strchr(build->home, ':'))
+		return diag_error(
+			builder->diag, build->place,
+			"cannot build in %s: PATH cannot hold a ':'; choose another --work",
+			build->home);
+	*environment = (struct words){ 0 };
+	WORDS_ADD(arena, environment, "CC=cc", "CXX=c++", "CPP", "LDFLAGS", "MAKE", "MFLAGS",
+	          "MAKELEVEL", "MAKEOVERRIDES", "DESTDIR", "CMAKE_GENERATOR",
+	          "FORCE_UNSAFE_CONFIGURE=1", jobs_makeflags(builder->jobs),
+	          input_extend_variable(arena, "PATH", build_path(build, "bin")),
+	          /* A repository around the work folder is not the package's. */
+	          arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", build->home));
+	/* Set but empty, these keep configure from adding "-g -O2". */
+	bool is_autoconf = build->system == SYSTEM_AUTOCONF;
+	words_add(arena, environment, is_autoconf ? "CFLAGS=" : "CFLAGS");
+	if (is_autoconf && !getenv("CXXFLAGS"))
+		words_add(arena, environment, "CXXFLAGS=");
+	if (builder->toolchain->has_own_libc && !getenv("PKG_CONFIG_LIBDIR"))
+		words_add(arena, environment,
+		          arena_printf(arena, "PKG_CONFIG_LIBDIR=%s", build_path(build, "bin")));
+	add_search_path(build, "PKG_CONFIG_PATH", EXPORT_PKGCONFIG);
+	add_search_path(build, "CMAKE_PREFIX_PATH", EXPORT_PREFIX);
+	add_search_path(build, "CMAKE_LIBRARY_PATH", EXPORT_LIBRARIES);
+	add_search_path(build, "CMAKE_INCLUDE_PATH", EXPORT_PRIVATE_HEADERS);
+	if (!journal_prepare(arena, builder->diag, build->home, &settings) ||
+	    !make_stand_ins(build))
+		return false;
+	if (builder->toolchain->is_cross)
+		return prepare_cross(build);
+	/* A makefile may name its compiler by a version or a whole path. */
+	return build->system != SYSTEM_MAKE ||
+	       journal_preload(arena, builder->diag, build->home, environment);
+}

@@ -1,0 +1,200 @@
+#include "package/journal.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "package/inputs.h"
+#include "package/notes.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *find_helper(struct arena *arena, struct diag *diag, const char *name)
+{
+	const char *prefix = path_folder(arena, path_absolute(arena, path_of_tools(arena)));
+	const char *path = arena_printf(arena, "%s/libexec/crunchgen/%s", prefix, name);
+
+	if (file_is_regular(path))
+		return path;
+	diag_error(diag, IN_FILE(path), "this part of crunchgen is missing; install it again");
+	return NULL;
+}
+
+const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
+                            const struct words *settings)
+{
+	const char *recorder = find_helper(arena, diag, "recorder");
+	const char *link = path_join(arena, home, "recorder");
+
+	if (!recorder || !file_make_folders(arena, diag, path_join(arena, home, "saved")) ||
+	    !input_link(diag, recorder, link) ||
+	    !notes_write(arena, diag, path_join(arena, home, "settings"), settings))
+		return NULL;
+	return link;
+}
+
+bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
+                     struct words *environment)
+{
+	const char *library = find_helper(arena, diag, "recorder-preload.so");
+
+	if (!library)
+		return false;
+	/* LD_PRELOAD splits at spaces, but the search path does not. */
+	if (strchr(library, ' ')) {
+		words_add(arena, environment,
+		          input_extend_variable(arena, "LD_LIBRARY_PATH",
+		                                path_folder(arena, library)));
+		library = path_base(library);
+	}
+	WORDS_ADD(arena, environment, input_extend_variable(arena, "LD_PRELOAD", library),
+	          input_extend_variable(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"),
+	          arena_printf(arena, "%s=%s", RECORDER_VARIABLE, home));
+	return true;
+}
+
+static const char *find_renamed(struct arena *arena, const char *folder, const char *identity)
+{
+	DIR *entries = opendir(folder);
+	const char *found = NULL;
+
+	for (struct dirent *entry; entries && !found && (entry = readdir(entries));) {
+		const char *path = path_join(arena, folder, entry->d_name);
+
+		if (strcmp(identity_of_file(arena, path), identity) == 0)
+			found = path;
+	}
+	if (entries)
+		closedir(entries);
+	return found;
+}
+
+/* The name by which the program is known: builds rename theirs, and libtool hides them. */
+static const char *final_output(struct arena *arena, const struct record_link *link,
+                                const char *identity)
+{
+	const char *output = link->output, *renamed = NULL;
+
+	if (access(output, F_OK) != 0 &&
+	    !(renamed = find_renamed(arena, path_folder(arena, output), identity)))
+		renamed = find_renamed(arena, link->folder, identity);
+	output = renamed ? renamed : output;
+	const char *folder = input_real_path(arena, path_folder(arena, output));
+	const char *name = path_base(output);
+	if (strcmp(path_base(folder), ".libs") == 0) {
+		folder = path_folder(arena, folder);
+		name += text_after(name, "lt-") ? strlen("lt-") : 0;
+	}
+	return path_join(arena, folder, name);
+}
+
+/* Each of these reads the entry at notes, and returns the note after it. */
+static const char **read_link(struct arena *arena, const char **notes, struct record *record)
+{
+	struct record_link link = { .output = *notes + 1 };
+	const char *identity = "", *input = "", *state = "";
+
+	for (notes++; *notes && **notes != JOURNAL_LINK && **notes != JOURNAL_COMPILE; notes++) {
+		const char *text = *notes + 1;
+
+		switch (**notes) {
+		case JOURNAL_IDENTITY:
+			identity = text;
+			break;
+		case JOURNAL_FOLDER:
+			link.folder = text;
+			break;
+		case JOURNAL_DRIVER:
+			words_add(arena, &link.driver, text);
+			break;
+		case JOURNAL_ARG:
+			words_add(arena, &link.args, input_prefer_static(arena, link.folder, text));
+			break;
+		case JOURNAL_INPUT:
+			input = text;
+			break;
+		case JOURNAL_STATE:
+			state = text;
+			break;
+		case JOURNAL_COPY:
+			if (link.args.count && strcmp(state_of_file(arena, input), state) != 0)
+				link.args.items[link.args.count - 1] = text;
+			break;
+		}
+	}
+	if (link.folder && link.driver.count && link.args.count) {
+		link.output = final_output(arena, &link, identity);
+		VEC_PUSH(arena, &record->links, link);
+	}
+	return notes;
+}
+
+static const char **read_compile(struct arena *arena, const char **notes, struct journal *journal,
+                                 struct map *indexes)
+{
+	struct journal_compile compile = { .target = *notes + 1,
+		                           .position = journal->compile_count++ };
+
+	for (notes++; *notes && **notes == JOURNAL_READ && notes[1]; notes += 2)
+		VEC_PUSH(arena, &compile.reads,
+		         (struct journal_read){ notes[0] + 1, notes[1] + 1 });
+	if (!compile.reads.count)
+		return notes;
+	const char *key =
+		arena_printf(arena, "%s\n%s", compile.target, compile.reads.items[0].path);
+	size_t index = map_number(arena, indexes, key, strlen(key));
+	if (index < journal->compiles.count)
+		journal->compiles.items[index] = compile;
+	else
+		VEC_PUSH(arena, &journal->compiles, compile);
+	return notes;
+}
+
+struct journal journal_read(struct arena *arena, const char *home)
+{
+	struct words notes = notes_read(arena, path_join(arena, home, "journal"));
+	struct journal journal = { 0 };
+	struct map indexes = { 0 };
+
+	for (const char **at = notes.items; at && *at;)
+		at = **at == JOURNAL_LINK      ? read_link(arena, at, &journal.record)
+		     : **at == JOURNAL_COMPILE ? read_compile(arena, at, &journal, &indexes)
+		                               : at + 1;
+	return journal;
+}
+
+bool journal_write(struct arena *arena, struct diag *diag, const char *home,
+                   const struct journal *journal)
+{
+	struct words notes = { 0 };
+
+	VEC_EACH (compile, &journal->compiles) {
+		notes_add(arena, &notes, JOURNAL_COMPILE, compile->target);
+		VEC_EACH (read, &compile->reads) {
+			notes_add(arena, &notes, JOURNAL_READ, read->path);
+			notes_add(arena, &notes, JOURNAL_STATE, read->state);
+		}
+	}
+	return notes_write(arena, diag, path_join(arena, home, "journal"), &notes);
+}
+
+bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
+                   const struct record *record)
+{
+	const char *saved = path_join(arena, home, "saved");
+	DIR *entries = opendir(saved);
+	struct map used = { 0 };
+	bool ok = true;
+
+	if (!entries)
+		return true;
+	VEC_EACH (link, &record->links)
+		VEC_EACH (arg, &link->args)
+			if (input_is_under(*arg, saved))
+				map_put(arena, &used, path_base(path_folder(arena, *arg)), *arg);
+	for (struct dirent *entry; ok && (entry = readdir(entries));)
+		if (entry->d_name[0] != '.' && !map_get(&used, entry->d_name))
+			ok = file_remove_tree(diag, path_join(arena, saved, entry->d_name));
+	closedir(entries);
+	return ok;
+}

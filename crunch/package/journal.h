@@ -1,0 +1,36 @@
+/* The folder that a recorder works in: setting it up, and reading what the recorder saw. */
+#pragma once
+
+#include "package/record.h"
+
+/* Makes the folder and its settings. Returns the recorder's path, or NULL. */
+const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
+                            const struct words *settings);
+/* Adds to the environment what makes every compiler go through the recorder, whatever its path. */
+bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
+                     struct words *environment);
+
+struct journal_read {
+	const char *path, *state;
+};
+
+struct journal_compile {
+	const char *target;
+	VEC(struct journal_read) reads; /* the source is first */
+	size_t position;                /* among all the journal's compiles */
+};
+
+struct journal {
+	VEC(struct journal_compile) compiles; /* the last of each source and target */
+	size_t compile_count;                 /* with the earlier ones */
+	/* In order. An input that has since been changed or removed is replaced by its copy. */
+	struct record record;
+};
+
+struct journal journal_read(struct arena *arena, const char *home);
+/* Rewrites the journal as just these compiles. */
+bool journal_write(struct arena *arena, struct diag *diag, const char *home,
+                   const struct journal *journal);
+/* Removes the saved files that no link of the record uses. */
+bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
+                   const struct record *record);

@@ -1,0 +1,21 @@
+/* The links of every package and record, private to this stage. */
+#pragma once
+
+#include "base/map.h"
+#include "package/package.h"
+#include "package/record.h"
+
+struct link_source {
+	const char *name;
+	const char *path; /* as the config has it */
+	const char *home; /* NULL for a record */
+	struct place place;
+	struct record record;
+};
+
+struct packages {
+	VEC(struct link_source) sources;
+	struct map by_name; /* a program's name to its struct candidates */
+};
+
+void lookup_index(struct arena *arena, struct packages *packages);

@@ -1,0 +1,110 @@
+#include "package/notes.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+void notes_add(struct arena *arena, struct words *notes, char tag, const char *text)
+{
+	char *note = arena_alloc(arena, strlen(text) + 2, 1);
+
+	note[0] = tag;
+	memcpy(note + 1, text, strlen(text) + 1);
+	words_add(arena, notes, note);
+}
+
+void notes_add_all(struct arena *arena, struct words *notes, char tag, const struct words *texts)
+{
+	VEC_EACH (text, texts)
+		notes_add(arena, notes, tag, *text);
+}
+
+struct words notes_select(struct arena *arena, const struct words *notes, char tag)
+{
+	struct words texts = { 0 };
+
+	VEC_EACH (note, notes)
+		if (**note == tag)
+			words_add(arena, &texts, *note + 1);
+	return texts;
+}
+
+struct words notes_read(struct arena *arena, const char *path)
+{
+	struct words notes = { 0 };
+	size_t size;
+	const char *text = file_read(arena, path, SIZE_MAX, &size);
+
+	for (const char *at = text; text && at < text + size; at += strlen(at) + 1)
+		if (*at)
+			words_add(arena, &notes, at);
+	return notes;
+}
+
+static const char *encode(struct arena *arena, const struct words *notes, size_t *size)
+{
+	*size = 0;
+	VEC_EACH (note, notes)
+		*size += strlen(*note) + 1;
+	char *bytes = arena_alloc(arena, *size + 1, 1), *end = bytes;
+	VEC_EACH (note, notes)
+		end = stpcpy(end, *note) + 1;
+	return bytes;
+}
+
+bool notes_append(struct arena *arena, const char *path, const struct words *notes)
+{
+	size_t size;
+	const char *bytes = encode(arena, notes, &size);
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+
+	if (fd < 0)
+		return false;
+	flock(fd, LOCK_EX);
+	off_t start = lseek(fd, 0, SEEK_END);
+	errno = ENOSPC; /* what a short write means */
+	bool whole = write(fd, bytes, size) == (ssize_t)size;
+	int cause = errno;
+	if (!whole && ftruncate(fd, start) == 0)
+		errno = cause;
+	return close(fd) == 0 && whole;
+}
+
+bool notes_write(struct arena *arena, struct diag *diag, const char *path,
+                 const struct words *notes)
+{
+	size_t size;
+	const char *bytes = encode(arena, notes, &size);
+
+	return file_write(arena, diag, path, bytes, size, 0666);
+}
+
+const char *state_of_status(struct arena *arena, const struct stat *status)
+{
+	return arena_printf(arena, "%jx-%jx-%jx.%lx-%jx.%lx", (uintmax_t)status->st_ino,
+	                    (uintmax_t)status->st_size, (uintmax_t)status->st_mtim.tv_sec,
+	                    status->st_mtim.tv_nsec, (uintmax_t)status->st_ctim.tv_sec,
+	                    status->st_ctim.tv_nsec);
+}
+
+const char *state_of_file(struct arena *arena, const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 ? state_of_status(arena, &status) : "";
+}
+
+const char *identity_of_file(struct arena *arena, const char *path)
+{
+	struct stat status;
+
+	if (lstat(path, &status) != 0)
+		return "";
+	status.st_ctim = (struct timespec){ 0 };
+	return state_of_status(arena, &status);
+}

@@ -1,0 +1,59 @@
+/*
+ * Notes are the private files that crunchgen and the recorder pass each other: a sequence of
+ * NUL-terminated strings, each led by a one-letter tag. Any text fits, with no quoting.
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "base/words.h"
+
+#include <sys/stat.h>
+
+/* The recorder's settings, in FOLDER/settings. A tag is repeated for each word of a list. */
+enum setting_tag {
+	SETTING_MODE = 'm',     /* "static" or "dynamic" to impose the rest, or "observe" */
+	SETTING_CC = 'c',       /* the real C driver */
+	SETTING_CXX = 'x',      /* the real C++ driver */
+	SETTING_BEFORE = 'b',   /* compile flags that the package's own override */
+	SETTING_AFTER = 'a',    /* compile flags that follow the package's own */
+	SETTING_OPTIMISE = 'o', /* the -O that replaces any but -O0 */
+	SETTING_LINK = 'l',     /* flags that end each link */
+};
+
+/* What the recorder saw, in FOLDER/journal. The capital letters begin entries. */
+enum journal_tag {
+	JOURNAL_COMPILE = 'C',  /* the file to remove to have the compile repeated */
+	JOURNAL_READ = 'r',     /* the source, then each header; a state follows each */
+	JOURNAL_LINK = 'L',     /* the program */
+	JOURNAL_IDENTITY = 'i', /* the program's, to follow a rename */
+	JOURNAL_FOLDER = 'f',
+	JOURNAL_DRIVER = 'd',
+	JOURNAL_ARG = 'a',
+	JOURNAL_INPUT = 'n', /* the file that the last argument names; a state and a copy follow */
+	JOURNAL_STATE = 's',
+	JOURNAL_COPY = 'k',
+};
+
+/* Where the preloaded library finds the recorder's folder. */
+#define RECORDER_VARIABLE "CRUNCH_RECORDER"
+/* Set while a package is configured: whatever is compiled then is a test. */
+#define PROBING_VARIABLE "CRUNCH_PROBING"
+
+void notes_add(struct arena *arena, struct words *notes, char tag, const char *text);
+void notes_add_all(struct arena *arena, struct words *notes, char tag, const struct words *texts);
+/* The texts that carry the tag. */
+struct words notes_select(struct arena *arena, const struct words *notes, char tag);
+
+/* An absent file has no notes. */
+struct words notes_read(struct arena *arena, const char *path);
+/* Adds the notes in one piece, whoever else is adding. False with errno set. */
+bool notes_append(struct arena *arena, const char *path, const struct words *notes);
+bool notes_write(struct arena *arena, struct diag *diag, const char *path,
+                 const struct words *notes);
+
+/* A short text that changes whenever the file does, and is fit for a file name. */
+const char *state_of_status(struct arena *arena, const struct stat *status);
+/* The same by path; "" for a file that is absent. */
+const char *state_of_file(struct arena *arena, const char *path);
+/* The part of the state that survives a rename. */
+const char *identity_of_file(struct arena *arena, const char *path);

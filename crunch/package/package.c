@@ -1,0 +1,114 @@
+/* The stage's entry: names the packages, builds those that need it, and reads every record. */
+#include "package/package.h"
+
+#include "base/file.h"
+#include "package/build.h"
+#include "package/inputs.h"
+#include "package/lookup.h"
+
+#include <string.h>
+
+/* The same folder may be built twice with different options: the second is NAME.2. */
+static const char *unique_name(struct arena *arena, struct map *taken, const char *path)
+{
+	const char *base = path_base(path);
+
+	if (*base == '.' || !*base)
+		base = path_base(input_real_path(arena, path));
+	const char *name = *base ? base : "root";
+	for (unsigned number = 2; map_get(taken, name); number++)
+		name = arena_printf(arena, "%s.%u", base, number);
+	map_put(arena, taken, name, name);
+	return name;
+}
+
+static struct link_source new_source(struct arena *arena, struct map *taken,
+                                     const struct config_package *line)
+{
+	char *path = arena_strdup(arena, line->path);
+
+	for (size_t end = strlen(path); end > 1 && path[end - 1] == '/';)
+		path[--end] = 0;
+	return (struct link_source){ .name = unique_name(arena, taken, path),
+		                     .path = path,
+		                     .place = line->place };
+}
+
+static bool add_build(struct builder *builder, const struct config_package *line,
+                      struct link_source *source)
+{
+	struct arena *arena = builder->arena;
+	struct build build = { .builder = builder, .place = line->place, .name = source->name };
+	struct words *args = &build.args;
+
+	if (!file_is_folder(line->path))
+		return diag_error(builder->diag, line->place, "the package %s is not a folder%s",
+		                  line->path,
+		                  file_is_regular(line->path) ? "; unpack it first" : "");
+	build.tree.source = input_real_path(arena, line->path);
+	build.home = source->home =
+		arena_printf(arena, "%s/packages/%s", builder->work, build.name);
+	if (input_is_under(build.tree.source, path_folder(arena, build.home)) ||
+	    strcmp(build.tree.source, builder->work) == 0)
+		return diag_error(builder->diag, line->place,
+		                  "the package %s is where crunchgen builds; choose another --work",
+		                  line->path);
+	VEC_EACH (arg, &line->args) {
+		const char *system = text_after(*arg, "--build-system=");
+
+		if (system)
+			build.system_name = system;
+		else if (args == &build.args && strcmp(*arg, "--") == 0)
+			args = &build.build_args;
+		else
+			words_add(arena, args, *arg);
+	}
+	VEC_PUSH(arena, &builder->builds, build);
+	return true;
+}
+
+static bool all_are_fresh(const struct builder *builder)
+{
+	VEC_EACH (build, &builder->builds)
+		if (!build_is_fresh(build))
+			return false;
+	return true;
+}
+
+struct packages *package_build_all(struct arena *arena, struct diag *diag,
+                                   const struct config *config, const struct words *cflags,
+                                   const char *work, unsigned jobs)
+{
+	struct packages *packages = ARENA_NEW(arena, struct packages);
+	struct builder builder = { .arena = arena,
+		                   .diag = diag,
+		                   .config = config,
+		                   .cflags = cflags,
+		                   .work = input_real_path(arena, work) };
+	struct map taken = { 0 };
+
+	VEC_EACH (line, &config->packages) {
+		struct link_source source = new_source(arena, &taken, line);
+
+		if (!add_build(&builder, line, &source))
+			return NULL;
+		VEC_PUSH(arena, &packages->sources, source);
+	}
+	VEC_EACH (line, &config->links)
+		VEC_PUSH(arena, &packages->sources, new_source(arena, &taken, line));
+	if (!all_are_fresh(&builder)) {
+		builder.jobs = jobs_new(arena, diag, jobs);
+		if (!build_all(&builder))
+			return NULL;
+	}
+	VEC_EACH (source, &packages->sources) {
+		const char *path =
+			source->home ? path_join(arena, source->home, "links") : source->path;
+
+		if (!record_read(arena, diag, source->place, path, &source->record))
+			return NULL;
+		record_tidy(arena, &source->record);
+	}
+	lookup_index(arena, packages);
+	return packages;
+}

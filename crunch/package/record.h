@@ -1,0 +1,44 @@
+/*
+ * A link record says how each program of a build was linked. It is text, with a keyword and one
+ * value on each line:
+ *
+ *     crunchgen-links 1
+ *
+ *     link /build/src/sed
+ *     folder /build/src
+ *     driver musl-gcc
+ *     arg sed.o
+ *     arg ../lib/libsed.a
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "base/words.h"
+
+enum { RECORD_VERSION = 1, RECORD_MAX_BYTES = 256 << 20 };
+
+struct record_link {
+	const char *output; /* absolute */
+	const char *folder; /* absolute */
+	struct words driver, args;
+};
+
+struct record {
+	VEC(struct record_link) links;
+};
+
+/*
+ * Adds the links in the text, which need not end with NUL. path names it in errors, and its folder
+ * is where a relative folder line starts from.
+ */
+bool record_parse(struct arena *arena, struct diag *diag, const char *path, const char *text,
+                  size_t size, struct record *record);
+/* place is blamed if the file cannot be read. */
+bool record_read(struct arena *arena, struct diag *diag, struct place place, const char *path,
+                 struct record *record);
+/* Leaves the file untouched if it already says the same. */
+bool record_write(struct arena *arena, struct diag *diag, const char *path,
+                  const struct record *record);
+
+/* Keeps only the last link of each output, and orders the links by output. */
+void record_tidy(struct arena *arena, struct record *record);

@@ -1,0 +1,131 @@
+/* Compiles, noting every file that each one read: a package's makefile may not know them. */
+#include "base/file.h"
+#include "package/notes.h"
+#include "package/recorder/recorder.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The prerequisites of the first rule in a dependency file. */
+static struct words read_dependencies(struct arena *arena, const char *path)
+{
+	struct words files = { 0 };
+	char *text = file_read(arena, path, SIZE_MAX, NULL);
+	char *at = text ? strstr(text, ": ") : NULL;
+	bool in_word = false;
+
+	if (!at)
+		return files;
+	char *out = text;
+	for (at++; *at && *at != '\n'; at++) {
+		bool continues = at[0] == '\\' && at[1] == '\n';
+		bool separates = continues || isspace((unsigned char)*at);
+
+		if (continues || (at[0] == '\\' && at[1] && strchr(" \t#", at[1])) ||
+		    (at[0] == '$' && at[1] == '$'))
+			at++;
+		if (!separates && !in_word)
+			words_add(arena, &files, out);
+		if (!separates)
+			*out++ = *at;
+		else if (in_word)
+			*out++ = 0;
+		in_word = !separates;
+	}
+	*out = 0;
+	return files;
+}
+
+static const char *with_suffix(struct arena *arena, const char *path, const char *suffix)
+{
+	const char *dot = strrchr(path_base(path), '.');
+
+	return arena_printf(arena, "%.*s%s", (int)(dot ? dot - path : (int)strlen(path)), path,
+	                    suffix);
+}
+
+static void journal_compile(const struct recorder *recorder, const char *target,
+                            const struct words *files)
+{
+	struct arena *arena = recorder->arena;
+	struct words notes = { 0 };
+
+	notes_add(arena, &notes, JOURNAL_COMPILE, path_join(arena, recorder->folder, target));
+	VEC_EACH (file, files) {
+		notes_add(arena, &notes, JOURNAL_READ, path_join(arena, recorder->folder, *file));
+		notes_add(arena, &notes, JOURNAL_STATE, state_of_file(arena, *file));
+	}
+	recorder_journal(recorder, &notes);
+}
+
+int compile_source(const struct recorder *recorder, const struct argument *source,
+                   const char *object, const char *target)
+{
+	struct arena *arena = recorder->arena;
+	const struct invocation *call = &recorder->call;
+	const char *asked = call->action == ACTION_COMPILE ? call->dependencies : NULL;
+	const char *list = !asked   ? arena_printf(arena, "%s/%d.d", recorder->home, getpid())
+	                   : *asked ? asked
+	                            : with_suffix(arena, object, ".d");
+	struct words words = { 0 }, files = { 0 };
+
+	VEC_EACH (argument, &call->arguments) {
+		const char *local_only = text_after(argument->word, "-Wp,-MMD,");
+
+		/* Headers of the system, and of other packages, count too. */
+		if (asked && strcmp(argument->word, "-MMD") == 0)
+			words_add(arena, &words, "-MD");
+		else if (asked && local_only)
+			words_add(arena, &words, arena_printf(arena, "-Wp,-MD,%s", local_only));
+		else if (argument->kind == ARGUMENT_FLAG ||
+		         (asked && argument->kind == ARGUMENT_DEPENDENCY))
+			argument_add(arena, &words, argument);
+	}
+	if (!asked && !recorder->observes)
+		WORDS_ADD(arena, &words, "-MD", "-MF", list);
+	if (source->language)
+		WORDS_ADD(arena, &words, "-x", source->language);
+	WORDS_ADD(arena, &words, "-c", source->word, "-o", object);
+	struct words command = recorder_command(recorder, &words);
+	int status = recorder_run(recorder, &command);
+	if (recorder->observes)
+		return status;
+
+	struct words headers = read_dependencies(arena, list);
+	if (!asked)
+		unlink(list);
+	words_add(arena, &files, source->word);
+	words_add_all(arena, &files, &headers);
+	journal_compile(recorder, target, &files);
+	return status;
+}
+
+int compile_all(const struct recorder *recorder)
+{
+	const struct invocation *call = &recorder->call;
+	size_t sources = 0, others = 0;
+	int status = 0;
+
+	VEC_EACH (argument, &call->arguments) {
+		sources += argument->kind == ARGUMENT_SOURCE;
+		others += argument->kind == ARGUMENT_INPUT;
+	}
+	/* What this means, such as a precompiled header or a mistake, is the compiler's to say. */
+	if (!sources || (call->output && sources > 1) || (others && !call->output)) {
+		struct words command = recorder_command(recorder, &call->words);
+
+		return recorder_run(recorder, &command);
+	}
+	VEC_EACH (argument, &call->arguments) {
+		if (argument->kind != ARGUMENT_SOURCE)
+			continue;
+		const char *object = call->output ? call->output
+		                                  : with_suffix(recorder->arena,
+		                                                path_base(argument->word), ".o");
+		int result = compile_source(recorder, argument, object, object);
+		status = status ? status : result;
+	}
+	return status;
+}

@@ -1,0 +1,225 @@
+/* Links, noting each program's arguments and saving its inputs, which the build may yet destroy. */
+#include "base/file.h"
+#include "package/inputs.h"
+#include "package/notes.h"
+#include "package/recorder/recorder.h"
+
+#include <err.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_link_mode(const char *word)
+{
+	return TEXT_IS(word, "-static", "--static", "-static-pie", "-pie", "-no-pie", "-Wl,-pie");
+}
+
+static bool is_linker_input(const char *word)
+{
+	return *word != '-' && (text_ends_with(word, ".o") || text_ends_with(word, ".a")) &&
+	       file_is_regular(word);
+}
+
+/* The command that links the words as a static program, or else as the package meant. */
+static struct words link_command(const struct recorder *recorder, const struct words *words,
+                                 bool try_static)
+{
+	struct arena *arena = recorder->arena;
+	bool is_program = recorder->call.action == ACTION_PROGRAM;
+	struct words all = { 0 }, kept = { 0 };
+
+	words_add_all(arena, &all, words);
+	words_add_all(arena, &all, &recorder->link_flags);
+	VEC_EACH (word, &all) {
+		bool is_output = word > all.items && strcmp(word[-1], "-o") == 0;
+
+		if (try_static && !is_output) {
+			*word = input_prefer_static(arena, NULL, *word);
+			try_static = !input_is_shared(*word);
+		}
+		if (!is_link_mode(*word))
+			words_add(arena, &kept, *word);
+	}
+	if (is_program && try_static) {
+		/* After this flag, which CMake is fond of, the linker would take libc.so. */
+		VEC_EACH (word, &kept)
+			if (strcmp(*word, "-Wl,-Bdynamic") == 0)
+				*word = "-Wl,-Bstatic";
+	}
+	if (is_program)
+		words_add(arena, &kept, try_static ? "-static" : "-no-pie");
+	return recorder_command(recorder, &kept);
+}
+
+static bool prefers_static(const struct recorder *recorder)
+{
+	return recorder->links_static && recorder->call.action == ACTION_PROGRAM;
+}
+
+struct words link_probe_command(const struct recorder *recorder)
+{
+	return link_command(recorder, &recorder->call.words, prefers_static(recorder));
+}
+
+/* A program that needs a shared library may be one that nobody wants, so the build goes on. */
+static int link_words(const struct recorder *recorder, const struct words *words)
+{
+	struct words command = recorder->observes
+	                               ? recorder_command(recorder, words)
+	                               : link_command(recorder, words, prefers_static(recorder));
+	int status = recorder_run(recorder, &command);
+
+	if (status == 0 || recorder->observes || !words_contain(&command, "-static"))
+		return status;
+	fputs("crunchgen: the static link failed; trying a dynamic one\n", stderr);
+	command = link_command(recorder, words, false);
+	return recorder_run(recorder, &command);
+}
+
+static char *new_saved_folder(const struct recorder *recorder)
+{
+	char *folder = arena_printf(recorder->arena, "%s/saved/XXXXXX", recorder->home);
+
+	if (!mkdtemp(folder))
+		err(EXIT_FAILURE, "cannot make %s", folder);
+	return folder;
+}
+
+/* One copy serves every link that reads the file in this state. */
+static const char *save(const struct recorder *recorder, const char *path, const char *state)
+{
+	struct arena *arena = recorder->arena;
+	const char *folder = arena_printf(arena, "%s/saved/%s", recorder->home, state);
+	const char *copy = path_join(arena, folder, path_base(path));
+
+	mkdir(folder, 0777);
+	if (!input_copy(path, copy, 0666) && errno != EEXIST) {
+		warn("cannot copy %s to %s", path, copy);
+		unlink(copy);
+		exit(EXIT_FAILURE);
+	}
+	return copy;
+}
+
+/* The archive that -lNAME finds through the link's own -L flags, or NULL. */
+static const char *find_library(struct arena *arena, const struct words *args, const char *name)
+{
+	const char *file = *name == ':' ? name + 1 : arena_printf(arena, "lib%s.a", name);
+
+	VEC_EACH (arg, args) {
+		const char *folder = text_after(*arg, "-L");
+
+		if (folder && file_is_regular(path_join(arena, folder, file)))
+			return path_join(arena, folder, file);
+	}
+	return NULL;
+}
+
+static void note_argument(const struct recorder *recorder, struct words *notes, const char *word,
+                          const char *file)
+{
+	struct arena *arena = recorder->arena;
+
+	notes_add(arena, notes, JOURNAL_ARG, word);
+	/* A thin archive or a linker script would lose its meaning elsewhere. */
+	if (!file || input_is_shared(file) ||
+	    !(input_starts_with(file, "\177ELF") || input_starts_with(file, "!<arch>") ||
+	      input_starts_with(file, "BC\xc0\xde")))
+		return;
+	file = path_join(arena, recorder->folder, file);
+	if (input_is_under(file, path_join(arena, recorder->home, "saved")))
+		return;
+	const char *state = state_of_file(arena, file);
+	notes_add(arena, notes, JOURNAL_INPUT, file);
+	notes_add(arena, notes, JOURNAL_STATE, state);
+	notes_add(arena, notes, JOURNAL_COPY, save(recorder, file, state));
+}
+
+/* Gives each file and library a word of its own, so that a copy can take its place. */
+static void add_plainly(struct arena *arena, struct words *words, const struct argument *argument)
+{
+	const char *list = text_after(argument->word, "-Wl,");
+	struct words pieces = { 0 };
+	bool has_input = false;
+
+	for (char *rest = list ? arena_strdup(arena, list) : NULL; rest;) {
+		words_add(arena, &pieces, strsep(&rest, ","));
+		has_input |= is_linker_input(pieces.items[pieces.count - 1]);
+	}
+	if (has_input) {
+		VEC_EACH (piece, &pieces)
+			words_add(arena, words,
+			          is_linker_input(*piece) ? *piece
+			                                  : arena_printf(arena, "-Wl,%s", *piece));
+	} else if (argument->operand && TEXT_IS(argument->word, "-l", "-L")) {
+		words_add(arena, words,
+		          arena_printf(arena, "%s%s", argument->word, argument->operand));
+	} else if (argument->operand && TEXT_IS(argument->word, "-Xlinker") &&
+	           is_linker_input(argument->operand)) {
+		words_add(arena, words, argument->operand);
+	} else {
+		argument_add(arena, words, argument);
+	}
+}
+
+static void journal_link(const struct recorder *recorder, const struct words *words,
+                         const char *output)
+{
+	struct arena *arena = recorder->arena;
+	struct words notes = { 0 }, args = { 0 };
+
+	if (!file_is_regular(output))
+		return;
+	words_add_all(arena, &args, &recorder->before);
+	words_add_all(arena, &args, words);
+	words_add_all(arena, &args, &recorder->link_flags);
+	words_add_all(arena, &args, &recorder->after);
+	notes_add(arena, &notes, JOURNAL_LINK, path_join(arena, recorder->folder, output));
+	notes_add(arena, &notes, JOURNAL_IDENTITY, identity_of_file(arena, output));
+	notes_add(arena, &notes, JOURNAL_FOLDER, recorder->folder);
+	notes_add_all(arena, &notes, JOURNAL_DRIVER, &recorder->driver);
+	VEC_EACH (arg, &args) {
+		const char *library = text_after(*arg, "-l");
+
+		if (!is_link_mode(*arg))
+			note_argument(recorder, &notes, *arg,
+			              library        ? find_library(arena, &args, library)
+			              : **arg == '-' ? NULL
+			                             : *arg);
+	}
+	recorder_journal(recorder, &notes);
+}
+
+int link_run(const struct recorder *recorder)
+{
+	struct arena *arena = recorder->arena;
+	const struct invocation *call = &recorder->call;
+	const char *output = call->output ? call->output : "a.out";
+	/* Then the command has effects beyond its program, which only running it has. */
+	bool as_given = recorder->observes || call->dependencies;
+	struct words words = { 0 }, command = { 0 };
+	int status = as_given ? link_words(recorder, &call->words) : 0;
+
+	if (status != 0 || (recorder->observes && call->action != ACTION_PROGRAM))
+		return status;
+	VEC_EACH (argument, &call->arguments) {
+		if (argument->kind == ARGUMENT_SOURCE) {
+			const char *object =
+				arena_printf(arena, "%s/%s.o", new_saved_folder(recorder),
+			                     path_base(argument->word));
+
+			if ((status = compile_source(recorder, argument, object, output)) != 0)
+				return status;
+			words_add(arena, &words, object);
+		} else if (argument->kind != ARGUMENT_DEPENDENCY) {
+			add_plainly(arena, &words, argument);
+		}
+	}
+	words_add_all(arena, &command, &words);
+	WORDS_ADD(arena, &command, "-o", output);
+	if (!as_given)
+		status = link_words(recorder, &command);
+	if (status == 0 && call->action == ACTION_PROGRAM)
+		journal_link(recorder, &words, output);
+	return status;
+}

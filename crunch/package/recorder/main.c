@@ -1,0 +1,137 @@
+/*
+ * The recorder runs for every call of the compiler, so it is a small program apart from crunchgen.
+ * It is started as HOME/bin/COMPILER ARG..., or by the preloaded library as
+ * HOME/recorder COMPILER ARG...
+ */
+#include "base/file.h"
+#include "base/process.h"
+#include "package/inputs.h"
+#include "package/notes.h"
+#include "package/recorder/recorder.h"
+
+#include <err.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+enum { STATUS_CANNOT_RUN = 127 };
+
+struct words recorder_command(const struct recorder *recorder, const struct words *words)
+{
+	struct words command = { 0 };
+
+	words_add_all(recorder->arena, &command, &recorder->driver);
+	words_add_all(recorder->arena, &command, &recorder->before);
+	words_add_all(recorder->arena, &command, words);
+	words_add_all(recorder->arena, &command, &recorder->after);
+	return command;
+}
+
+int recorder_run(const struct recorder *recorder, const struct words *command)
+{
+	pid_t pid = process_start(recorder->arena, &(struct process){ .argv = *command });
+
+	if (pid < 0)
+		err(STATUS_CANNOT_RUN, "cannot run %s", command->items[0]);
+	return process_wait(pid);
+}
+
+void recorder_journal(const struct recorder *recorder, const struct words *notes)
+{
+	const char *path = path_join(recorder->arena, recorder->home, "journal");
+
+	if (!notes_append(recorder->arena, path, notes))
+		err(EXIT_FAILURE, "cannot write %s", path);
+}
+
+static _Noreturn void become(const struct words *command)
+{
+	execvp(command->items[0], (char **)command->items);
+	err(STATUS_CANNOT_RUN, "cannot run %s", command->items[0]);
+}
+
+/* The real compiler may look for another, as ccache does, and must not find this one. */
+static void step_aside(struct arena *arena, const char *shims)
+{
+	const char *search = getenv("PATH");
+	struct words kept = { 0 };
+
+	unsetenv(RECORDER_VARIABLE);
+	if (!search)
+		return;
+	for (char *rest = arena_strdup(arena, search); rest;) {
+		const char *folder = strsep(&rest, ":");
+
+		if (strcmp(folder, shims) != 0)
+			words_add(arena, &kept, folder);
+	}
+	setenv("PATH", words_join(arena, &kept, ":"), 1);
+}
+
+/* Code that asks not to be optimised may depend on it. */
+static bool wants_no_optimising(const struct invocation *call)
+{
+	const char *last = "";
+
+	VEC_EACH (argument, &call->arguments)
+		if (text_after(argument->word, "-O"))
+			last = argument->word;
+	return strcmp(last, "-O0") == 0;
+}
+
+static void impose(struct recorder *recorder, const struct words *settings, const char *compiler)
+{
+	struct arena *arena = recorder->arena;
+	bool is_cxx = strstr(path_base(compiler), "++");
+	struct words level = notes_select(arena, settings, SETTING_OPTIMISE);
+
+	recorder->driver = notes_select(arena, settings, is_cxx ? SETTING_CXX : SETTING_CC);
+	recorder->before = notes_select(arena, settings, SETTING_BEFORE);
+	recorder->after = notes_select(arena, settings, SETTING_AFTER);
+	recorder->link_flags = notes_select(arena, settings, SETTING_LINK);
+	if (!wants_no_optimising(&recorder->call))
+		words_add_all(arena, &recorder->after, &level);
+	/* Another libc and other flags bring warnings that the package's authors never saw. */
+	if (recorder->call.action != ACTION_OTHER && !recorder->call.is_probe)
+		words_add(arena, &recorder->after, "-Wno-error");
+}
+
+int main(int argc, char **argv)
+{
+	struct arena *arena = arena_new();
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	const char *self = path_absolute(arena, (const char *)getauxval(AT_EXECFN));
+	bool diverted = strcmp(path_base(self), "recorder") == 0 && argc > 1;
+	const char *compiler = diverted ? *++argv : self;
+	const char *home = path_folder(arena, diverted ? self : path_folder(arena, self));
+	const char *shims = path_join(arena, home, "bin");
+	struct words settings = notes_read(arena, path_join(arena, home, "settings"));
+	struct words mode = notes_select(arena, &settings, SETTING_MODE);
+	struct recorder recorder = { .arena = arena, .home = home, .folder = getcwd(NULL, 0) };
+
+	if (!mode.count || !recorder.folder)
+		errx(STATUS_CANNOT_RUN, "only a build that crunchgen started can use this program");
+	step_aside(arena, shims);
+	recorder.call = invocation_parse(arena, recorder.folder, argv + 1);
+	recorder.links_static = words_contain(&mode, "static");
+	compiler = path_absolute(arena, compiler);
+	/* A package may build and run a compiler of its own. */
+	bool is_own = input_is_under(compiler, home) && !input_is_under(compiler, shims);
+	recorder.observes = is_own || words_contain(&mode, "observe");
+	if (recorder.observes)
+		words_add(arena, &recorder.driver, compiler);
+	else
+		impose(&recorder, &settings, compiler);
+
+	const struct invocation *call = &recorder.call;
+	bool links = call->action == ACTION_PROGRAM || call->action == ACTION_LIBRARY;
+	if (!call->is_probe && !is_own && links)
+		exit(link_run(&recorder));
+	if (!call->is_probe && !recorder.observes && call->action == ACTION_COMPILE)
+		exit(compile_all(&recorder));
+	struct words given = { 0 };
+	words_add_list(arena, &given, (const char *const *)argv + 1);
+	struct words command = links && !recorder.observes ? link_probe_command(&recorder)
+	                                                   : recorder_command(&recorder, &given);
+	become(&command);
+}

@@ -1,0 +1,30 @@
+/* The recorder stands in for the compiler: it runs the real one, and journals what was built. */
+#pragma once
+
+#include "package/recorder/invocation.h"
+
+struct recorder {
+	struct arena *arena;
+	const char *home;   /* holds the settings, the journal and the saved files */
+	const char *folder; /* the current one */
+	bool observes;      /* the user's own build, to be run exactly as it was given */
+	bool links_static;
+	struct words driver, before, after, link_flags;
+	struct invocation call;
+};
+
+/* The driver, and the words between the imposed compile flags. */
+struct words recorder_command(const struct recorder *recorder, const struct words *words);
+/* The command's exit status. */
+int recorder_run(const struct recorder *recorder, const struct words *command);
+/* A build that cannot be journalled must not seem to succeed, so this exits on failure. */
+void recorder_journal(const struct recorder *recorder, const struct words *notes);
+
+/* Each returns an exit status. target is what the build would remake to compile the source again.
+ */
+int compile_source(const struct recorder *recorder, const struct argument *source,
+                   const char *object, const char *target);
+int compile_all(const struct recorder *recorder);
+int link_run(const struct recorder *recorder);
+/* The command for a configure test that links, which fails if a static link would. */
+struct words link_probe_command(const struct recorder *recorder);

@@ -1,0 +1,178 @@
+#include "package/watch.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "package/inputs.h"
+#include "package/journal.h"
+#include "package/notes.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
+
+#define RUN_PREFIX "run-"
+
+struct watch {
+	struct arena *arena;
+	struct diag *diag;
+	const char *path;  /* the record */
+	const char *files; /* holds a recorder's folder for each run, so that runs may overlap */
+	const char *home;
+	int lock; /* the record's folder, locked while a run begins or ends */
+};
+
+static bool read_existing(const struct watch *watch, struct record *record)
+{
+	struct stat status;
+
+	if (stat(watch->path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))
+		return true;
+	if (!S_ISREG(status.st_mode))
+		return diag_error(watch->diag, IN_FILE(watch->path), "not a regular file");
+	return record_read(watch->arena, watch->diag, NOWHERE, watch->path, record);
+}
+
+/* Returns a descriptor whose lock says that the run is alive, or -1. */
+static int begin(struct watch *watch, struct words *environment)
+{
+	struct arena *arena = watch->arena;
+	char *home = arena_printf(arena, "%s/" RUN_PREFIX "XXXXXX", watch->files);
+	struct words settings = { 0 };
+
+	/* A file that is not a record is refused before a long build, not after it. */
+	if (!read_existing(watch, &(struct record){ 0 }) ||
+	    !file_make_folders(arena, watch->diag, watch->files))
+		return -1;
+	int alive = mkdtemp(home) ? open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	if (alive < 0) {
+		diag_error(watch->diag, IN_FILE(watch->files), "cannot make a folder here: %m");
+		return -1;
+	}
+	flock(alive, LOCK_EX);
+	watch->home = home;
+	notes_add(arena, &settings, SETTING_MODE, "observe");
+	if (journal_prepare(arena, watch->diag, home, &settings) &&
+	    journal_preload(arena, watch->diag, home, environment))
+		return alive;
+	close(alive);
+	return -1;
+}
+
+/* The folders of runs that have ended, this one last. */
+static struct words ended_runs(const struct watch *watch)
+{
+	DIR *entries = opendir(watch->files);
+	struct words homes = { 0 };
+
+	for (struct dirent *entry; entries && (entry = readdir(entries));) {
+		const char *home = path_join(watch->arena, watch->files, entry->d_name);
+		int fd = text_after(entry->d_name, RUN_PREFIX) ? open(home, O_RDONLY | O_CLOEXEC)
+		                                               : -1;
+
+		if (fd < 0)
+			continue;
+		if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+			words_add(watch->arena, &homes, home);
+		close(fd);
+	}
+	if (entries)
+		closedir(entries);
+	words_add(watch->arena, &homes, watch->home);
+	return homes;
+}
+
+static bool clean_up(const struct watch *watch, const char *home, const struct record *record)
+{
+	struct arena *arena = watch->arena;
+
+	unlink(path_join(arena, home, "journal"));
+	unlink(path_join(arena, home, "settings"));
+	unlink(path_join(arena, home, "recorder"));
+	if (!journal_prune(arena, watch->diag, home, record))
+		return false;
+	rmdir(path_join(arena, home, "saved"));
+	rmdir(home);
+	return true;
+}
+
+static bool finish(const struct watch *watch, int status)
+{
+	struct arena *arena = watch->arena;
+	struct words homes = ended_runs(watch);
+	struct record record = { 0 };
+
+	if (!read_existing(watch, &record))
+		return false;
+	/* A run that was killed has left links that make will not repeat. */
+	VEC_EACH (home, &homes) {
+		struct journal journal = journal_read(arena, *home);
+
+		VEC_EACH (link, &journal.record.links)
+			VEC_PUSH(arena, &record.links, *link);
+	}
+	record_tidy(arena, &record);
+	if (!record_write(arena, watch->diag, watch->path, &record))
+		return false;
+	if (!record.links.count && status == 0) {
+		diag_warning(watch->diag, IN_FILE(watch->path), "the command linked no program");
+		diag_note(watch->diag, "if the build was up to date, clean it and record it again");
+	}
+	VEC_EACH (home, &homes)
+		if (!clean_up(watch, *home, &record))
+			return false;
+	rmdir(watch->files);
+	return true;
+}
+
+static int run(const struct watch *watch, const struct process *process)
+{
+	pid_t pid = process_start(watch->arena, process);
+
+	if (pid < 0) {
+		int status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+
+		diag_error(watch->diag, NOWHERE, "cannot run '%s': %m", process->argv.items[0]);
+		return status;
+	}
+	/* An interrupt is for the build. What it has linked by then is still worth keeping. */
+	void (*before)(int) = signal(SIGINT, SIG_IGN);
+	int status = process_wait(pid);
+	signal(SIGINT, before);
+	return status;
+}
+
+int watch_command(struct arena *arena, struct diag *diag, const char *path,
+                  const struct words *command)
+{
+	const char *folder = input_real_path(arena, path_folder(arena, path));
+	struct process process = { .argv = *command };
+	struct watch watch = { .arena = arena,
+		               .diag = diag,
+		               .path = path,
+		               .files = arena_printf(arena, "%s/%s.files", folder, path_base(path)),
+		               .lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+	int status = -1;
+
+	if (watch.lock < 0) {
+		diag_error(diag, IN_FILE(path), "cannot write: %m");
+		return -1;
+	}
+	flock(watch.lock, LOCK_EX);
+	int alive = begin(&watch, &process.environment);
+	flock(watch.lock, LOCK_UN);
+	if (alive >= 0) {
+		status = run(&watch, &process);
+		flock(watch.lock, LOCK_EX);
+		if (!finish(&watch, status))
+			status = -1;
+		close(alive);
+	}
+	close(watch.lock);
+	return status;
+}
