@@ -91,8 +91,8 @@ static bool make_crunch(const struct maker *maker, struct build *build, struct l
 	if (!file_make_folders(maker->arena, maker->diag, path_folder(maker->arena, build->box)) ||
 	    !file_make_folders(maker->arena, maker->diag, options.work))
 		return false;
-	/* One build's warnings are enough. */
-	maker->diag->quiet |= build->kind != CRUNCHED || build->stopped;
+	/* The warnings are for crunchgen build to give, once. */
+	maker->diag->quiet = true;
 	bool ok = pipeline_crunch(maker->arena, maker->diag, maker->job->config,
 	                          &(struct capture){ .lines = lines }, &options);
 	maker->diag->quiet = quiet;

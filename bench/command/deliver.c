@@ -76,7 +76,7 @@ static bool write_form(const struct study *study, const struct form *form)
 		return output_commit(study->diag, &output);
 	output_discard(&output);
 	return diag_error(study->diag, IN_FILE(form->path),
-	                  "not written: only 'crunchbench locality' makes a page map");
+	                  "not written: this result has no page map");
 }
 
 static bool write_samples(const struct study *study, const char *folder)

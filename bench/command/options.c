@@ -90,7 +90,7 @@ static const struct option_spec specs[] = {
 	{ FOR_OUTPUT, 0, "runs", "FILE", TEXT, AT(runs), 0, 0, "write a CSV line for each run" },
 	{ FOR_OUTPUT, 0, "markdown", "FILE", TEXT, AT(markdown), 0, 0, "write the result as Markdown" },
 	{ FOR_OUTPUT, 0, "html", "FILE", TEXT, AT(html), 0, 0, "write a self-contained report" },
-	{ FOR_OUTPUT, 0, "svg", "FILE", TEXT, AT(svg), 0, 0, "draw the page map of locality" },
+	{ FOR_OUTPUT, 0, "svg", "FILE", TEXT, AT(svg), 0, 0, "draw the page map" },
 	{ FOR_OUTPUT, 0, "samples", "DIR", TEXT, AT(samples), 0, 0,
 	  "write DIR/1.dat, DIR/2.dat... for ministat" },
 	{ FOR_OUTPUT, 0, "baseline", "FILE", TEXT, AT(baseline), 0, 0,

@@ -2,10 +2,11 @@
  * Which pages of its file a program touches, and what causes each of its faults. These take a run
  * each: the kernel maps a whole window at a fault, which hides the pages unless it is prevented.
  */
+#include "experiments/locality.h"
+
 #include "base/file.h"
 #include "elf/address_map.h"
 #include "experiments/experiments.h"
-#include "experiments/lineup.h"
 #include "trace/control.h"
 #include "trace/faults.h"
 #include "trace/space.h"
@@ -18,8 +19,9 @@
 
 struct locality {
 	const struct study *study;
-	struct lineup *lineup;
-	struct map maps; /* from a file to its twin's address_map */
+	const struct lineup *lineup;
+ bool in_brief;
+ struct map maps; /* from a file to its twin's address_map */
 	struct table summary, own_faults, other_faults, touches;
 	json_t *page_maps;
 	uint64_t page;
@@ -215,7 +217,7 @@ static bool study_command(struct locality *locality, const struct bench_command 
 	VEC_EACH (build, builds) {
 		struct subject subject;
 
-		if (!lineup_subject(locality->lineup, build, command, &subject))
+		if ((locality->in_brief && build->kind != CRUNCHED && build->kind != CLASSIC) || !lineup_subject(locality->lineup, build, command, &subject))
 			continue;
 		if (command->stopped)
 			subject.name =
@@ -231,31 +233,27 @@ static bool study_command(struct locality *locality, const struct bench_command 
 	return true;
 }
 
-bool experiment_locality(const struct study *study)
+bool locality_add(const struct lineup *lineup, const struct command_list *commands, bool in_brief)
 {
+	const struct study *study = lineup->study;
 	struct result *result = study->result;
-	struct locality locality = { study, .page = sysconf(_SC_PAGESIZE) };
+	struct locality locality = { study, lineup, .page = sysconf(_SC_PAGESIZE), .in_brief = in_brief };
 
-	if (!study_can_trace(study))
-		return true;
-	locality.lineup = lineup_open(study, NULL);
-	if (!locality.lineup)
-		return false;
-	struct command_list commands =
-		lineup_make_all(locality.lineup, LIST_OF("crunched", "classic"));
 	locality.summary = table_new(result, "locality", "What each run touches of its own file");
 	json_t *section = result_section(result, "pages", "Page map");
 	json_object_set_new(section, "page_size", json_integer(locality.page));
 	json_object_set_new(section, "maps", locality.page_maps = json_array());
+	json_object_set_new(section, "detail", json_boolean(in_brief));
 	locality.own_faults = table_new(result, "faults", "Each fault, in order");
 	locality.other_faults = table_new(result, "other-faults", "Each fault of the other builds");
 	locality.touches = table_new(result, "touches", "What first touched each page of the file");
 	table_is_detail(&locality.other_faults);
 	table_is_detail(&locality.touches);
+	if (in_brief)
+		table_is_detail(&locality.own_faults);
 
-	VEC_EACH (command, &commands) {
-		diag_progress(study->diag, command - commands.items, commands.count,
-		              command->label);
+	VEC_EACH (command, commands) {
+		diag_progress(study->diag, command - commands->items, commands->count, command->label);
 		if (!study_command(&locality, command))
 			return false;
 	}
@@ -263,5 +261,16 @@ bool experiment_locality(const struct study *study)
 		result_note(result, "%s", locality.fault_limit);
 	if (locality.page_limit)
 		result_note(result, "%s", locality.page_limit);
-	return commands.count > 0;
+	return true;
+}
+
+bool experiment_locality(const struct study *study)
+{
+	if (!study_can_trace(study))
+		return true;
+	struct lineup *lineup = lineup_open(study, NULL);
+	if (!lineup)
+		return false;
+	struct command_list commands = lineup_make_all(lineup, LIST_OF("crunched", "classic"));
+	return commands.count && locality_add(lineup, &commands, false);
 }

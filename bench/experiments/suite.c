@@ -1,6 +1,7 @@
 /* Every build of a config's programs, timed here or exported to be timed on a board. */
 #include "base/file.h"
 #include "experiments/experiments.h"
+#include "experiments/locality.h"
 #include "experiments/tables.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_ROUNDS = 30, MOST_ROUNDS = 2000 };
+enum { LEAST_ROUNDS = 30, MOST_ROUNDS = 2000, MOST_PAGE_MAPS = 12 };
 static const double SECONDS = 5, BRIEF_SECONDS = 1.5, EXPORT_SECONDS = 20;
 
 static struct lineup *make_builds(const struct study *study, const char *stage_in)
@@ -64,11 +65,22 @@ static bool time_group(const struct lineup *lineup, const struct command_list *c
 	return true;
 }
 
+static bool add_page_maps(const struct lineup *lineup)
+{
+	const struct settings *settings = lineup->study->settings;
+	struct command_list commands = lineup->commands.count ? lineup->commands : lineup->rest;
+
+	if (commands.count > MOST_PAGE_MAPS)
+		commands.count = MOST_PAGE_MAPS;
+	return !(settings->html || settings->svg) || !study_can_trace(lineup->study) ||
+	       locality_add(lineup, &commands, true);
+}
+
 bool experiment_suite(const struct study *study)
 {
 	struct lineup *lineup = make_builds(study, NULL);
 
-	return lineup && time_group(lineup, &lineup->commands) && time_group(lineup, &lineup->rest);
+	return lineup && time_group(lineup, &lineup->commands) && time_group(lineup, &lineup->rest) && add_page_maps(lineup);
 }
 
 static bool add_runner(const struct lineup *lineup)

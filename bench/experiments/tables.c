@@ -190,7 +190,8 @@ static void add_summary(const struct grid *grid)
 		table_text(&table, "build", *build);
 		table_number(&table, "commands", 0, logs.count);
 		table_number(&table, "us", 1, exp(stats_mean(&logs)));
-		table_number(&table, "above floor", 1, strcmp(*build, FLOOR) == 0 ? NAN : exp(stats_mean(&logs)) - floor);
+		table_number(&table, "above floor", 1,
+		             strcmp(*build, FLOOR) == 0 ? NAN : exp(stats_mean(&logs)) - floor);
 		table_number(&table, "faults", 1, stats_mean(&faults));
 		table_number(&table, "bytes", 0, size_of(grid->study->result, *build));
 		put_overall_ratio(grid, &table, *build, grid->reference);

@@ -10,7 +10,7 @@ static const char head[] =
 	"<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
 	"<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
 	"<title>crunchbench report</title>\n<style>\n"
-	"body { font: 14px/1.45 sans-serif; color: #222; background: #fff; max-width: 920px;"
+	"body { font: 14px/1.45 sans-serif; color: #222; background: #fff; max-width: 1100px;"
 	" margin: 2em auto; padding: 0 1em }\n"
 	"h2 { font-size: 1.15em; margin: 1.8em 0 .5em }\n"
 	"dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 1em }\n"
@@ -74,7 +74,7 @@ static void print_distributions(struct arena *arena, const json_t *section, FILE
 
 static void print_section(struct arena *arena, const json_t *section, FILE *stream)
 {
-	bool folded = json_is_true(json_object_get(section, "detail"));
+	bool folded = value_is(section, "kind", "table") && json_is_true(json_object_get(section, "detail"));
 
 	if (value_is(section, "kind", "note")) {
 		fprintf(stream, "<p>%s</p>\n", text_of(arena, section, "text"));

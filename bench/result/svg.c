@@ -73,7 +73,7 @@ static double legend(struct arena *arena, FILE *stream, double x, const char *co
 {
 	box(stream, x, 4, 12, 12, colour);
 	write_at(arena, stream, x + 16, 14, "", text);
-	return x + 32 + 6.5 * strlen(text);
+	return x + 32 + 7.0 * strlen(text);
 }
 
 /* Times lie on a logarithmic axis, where equal ratios are equal distances. */

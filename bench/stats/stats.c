@@ -73,18 +73,26 @@ struct estimate stats_median_interval(const struct samples *samples, double conf
 	struct arena *arena = arena_new();
 	struct samples sorted = stats_sorted(arena, samples);
 	struct estimate median = { stats_quantile(&sorted, 0.5), NAN, NAN };
+	size_t n = sorted.count, rank = 0;
+	double tail = (1 - confidence) / 2;
 
-	/* Bisects for the most samples that can be left outside at each end. */
-	for (size_t least = 0, beyond = sorted.count / 2; least < beyond;) {
-		size_t outside = (least + beyond) / 2;
+	/* Bisects for the innermost rank, counted from each end, that still gives the confidence. */
+	for (size_t beyond = n / 2; rank < beyond;) {
+		size_t middle = (rank + beyond) / 2;
 
-		if (chance_of_heads(outside, sorted.count) > (1 - confidence) / 2) {
-			beyond = outside;
-			continue;
-		}
-		median.low = sorted.items[outside];
-		median.high = sorted.items[sorted.count - 1 - outside];
-		least = outside + 1;
+		if (chance_of_heads(middle, n) <= tail)
+			rank = middle + 1;
+		else
+			beyond = middle;
+	}
+	if (rank) {
+		/* Ranks give only some levels. Hettmansperger and Sheather (1986) go between two. */
+		double outer = chance_of_heads(rank - 1, n);
+		double part = (tail - outer) / (chance_of_heads(rank, n) - outer);
+		double inward = 2 * rank < n ? (n - rank) * part / (rank + (n - 2 * rank) * part) : 0;
+
+		median.low = stats_quantile(&sorted, (rank - 1 + inward) / (n - 1));
+		median.high = stats_quantile(&sorted, 1 - (rank - 1 + inward) / (n - 1));
 	}
 	arena_free(arena);
 	return median;

@@ -51,7 +51,7 @@ bool control_is_possible(const struct tracee *tracee)
 
 /* The instruction at the tracee's pc must be a system call. */
 static bool advise(struct tracee *tracee, struct registers registers, uint64_t address,
- uint64_t size, int advice)
+                   uint64_t size, int advice)
 {
 	registers.words[cpu.number] = SYS_madvise;
 	registers.words[cpu.arguments[0]] = address;
@@ -84,7 +84,8 @@ bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end)
 
 struct breakpoint control_set_breakpoint(struct tracee *tracee, uint64_t address)
 {
-	struct breakpoint breakpoint = { address, ptrace(PTRACE_PEEKTEXT, tracee->pid, address, 0) };
+	struct breakpoint breakpoint = { address,
+		                         ptrace(PTRACE_PEEKTEXT, tracee->pid, address, 0) };
 	long word = breakpoint.saved;
 
 	memcpy(&word, &cpu.trap, sizeof(cpu.trap));

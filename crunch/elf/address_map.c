@@ -79,7 +79,8 @@ const char *address_map_name(struct arena *arena, const struct address_map *map,
 		if (symbol->address > address)
 			continue;
 		nearest = nearest ? nearest : symbol->name;
-		if ((address - symbol->address < symbol->size || address == symbol->address) && !words_contain(&names, symbol->name))
+		if ((address - symbol->address < symbol->size || address == symbol->address) &&
+		    !words_contain(&names, symbol->name))
 			words_add(arena, &names, names.count < MOST_NAMES ? symbol->name : "...");
 	}
 	if (names.count)
