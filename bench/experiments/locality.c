@@ -20,8 +20,8 @@
 struct locality {
 	const struct study *study;
 	const struct lineup *lineup;
- bool in_brief;
- struct map maps; /* from a file to its twin's address_map */
+	bool in_brief;
+	struct map maps; /* from a file to its twin's address_map */
 	struct table summary, own_faults, other_faults, touches;
 	json_t *page_maps;
 	uint64_t page;
@@ -217,7 +217,8 @@ static bool study_command(struct locality *locality, const struct bench_command 
 	VEC_EACH (build, builds) {
 		struct subject subject;
 
-		if ((locality->in_brief && build->kind != CRUNCHED && build->kind != CLASSIC) || !lineup_subject(locality->lineup, build, command, &subject))
+		if ((locality->in_brief && build->kind != CRUNCHED && build->kind != CLASSIC) ||
+		    !lineup_subject(locality->lineup, build, command, &subject))
 			continue;
 		if (command->stopped)
 			subject.name =
@@ -237,7 +238,8 @@ bool locality_add(const struct lineup *lineup, const struct command_list *comman
 {
 	const struct study *study = lineup->study;
 	struct result *result = study->result;
-	struct locality locality = { study, lineup, .page = sysconf(_SC_PAGESIZE), .in_brief = in_brief };
+	struct locality locality = { study, lineup, .page = sysconf(_SC_PAGESIZE),
+		                     .in_brief = in_brief };
 
 	locality.summary = table_new(result, "locality", "What each run touches of its own file");
 	json_t *section = result_section(result, "pages", "Page map");
@@ -253,7 +255,8 @@ bool locality_add(const struct lineup *lineup, const struct command_list *comman
 		table_is_detail(&locality.own_faults);
 
 	VEC_EACH (command, commands) {
-		diag_progress(study->diag, command - commands->items, commands->count, command->label);
+		diag_progress(study->diag, command - commands->items, commands->count,
+		              command->label);
 		if (!study_command(&locality, command))
 			return false;
 	}

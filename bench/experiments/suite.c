@@ -39,10 +39,8 @@ static bool add_group(const struct lineup *lineup, const struct command_list *co
 }
 
 /* Reports a trial whose subjects are all of one group. */
-static void add_results(const struct study *study, const struct trial *trial)
+static void add_results(const struct study *study, const struct trial *trial, const char *group)
 {
-	const char *group = trial->subjects.items->group;
-
 	tables_add_times(study, trial, group);
 	result_trial(study->result, trial,
 	             strcmp(group, TO_MAIN) == 0 ? "Runs up to main" : "Runs of the commands",
@@ -55,13 +53,15 @@ static bool time_group(const struct lineup *lineup, const struct command_list *c
 	struct trial trial = study_trial(study, study->settings->brief ? BRIEF_SECONDS : SECONDS,
 	                                 LEAST_ROUNDS, MOST_ROUNDS);
 
+	if (!commands->count)
+		return true;
 	if (!add_group(lineup, commands, &trial))
 		return false;
 	if (!trial.subjects.count)
 		return true;
 	if (!trial_run(study->arena, study->diag, &trial))
 		return false;
-	add_results(study, &trial);
+	add_results(study, &trial, commands->items->stopped ? TO_MAIN : COMMANDS);
 	return true;
 }
 
@@ -80,7 +80,8 @@ bool experiment_suite(const struct study *study)
 {
 	struct lineup *lineup = make_builds(study, NULL);
 
-	return lineup && time_group(lineup, &lineup->commands) && time_group(lineup, &lineup->rest) && add_page_maps(lineup);
+	return lineup && time_group(lineup, &lineup->commands) &&
+	       time_group(lineup, &lineup->rest) && add_page_maps(lineup);
 }
 
 static bool add_runner(const struct lineup *lineup)
@@ -165,7 +166,7 @@ bool experiment_analyse(const struct study *study)
 				VEC_PUSH(study->arena, &part.subjects, *subject);
 		if (!part.subjects.count)
 			continue;
-		add_results(study, &part);
+		add_results(study, &part, groups[i]);
 		trial.notes.count = 0;
 	}
 	return true;

@@ -74,7 +74,8 @@ static void print_distributions(struct arena *arena, const json_t *section, FILE
 
 static void print_section(struct arena *arena, const json_t *section, FILE *stream)
 {
-	bool folded = value_is(section, "kind", "table") && json_is_true(json_object_get(section, "detail"));
+	bool folded = value_is(section, "kind", "table") &&
+	              json_is_true(json_object_get(section, "detail"));
 
 	if (value_is(section, "kind", "note")) {
 		fprintf(stream, "<p>%s</p>\n", text_of(arena, section, "text"));

@@ -46,7 +46,7 @@ class Measuring(BenchCase):
 
     def test_no_shell_pinning_and_environment(self):
         cpu = min(os.sched_getaffinity(0))
-        self.write("probe", '#!/bin/sh\n{ echo "$1,$KEPT,$LOST,$SET"; grep Cpus_allowed_list '
+        self.write("probe", '#!/bin/sh\n{ printf "%s\\n" "$1,$KEPT,$LOST,$SET"; grep Cpus_allowed_list '
                    "/proc/self/status; } > seen\n").chmod(0o755)
         self.bench("compare", "-n", "1", "--cpu", cpu, "--env", "KEPT", "--env", "SET=a\nb\\n",
                    "./probe '$HOME *'", env={"KEPT": "1", "LOST": "2"})

@@ -67,7 +67,8 @@ static void median_intervals(void **state)
 	assert_non_null(strstr(stats_verdict(few, 0), "too few"));
 }
 
-/* The share of verdicts that show a difference, on times with a long tail and a drifting machine. */
+/* The share of verdicts that show a difference, on times with a long tail and a drifting machine.
+ */
 static double share_different(double true_ratio, double confidence)
 {
 	enum { TRIALS = 2000, ROUNDS = 40 };
@@ -80,7 +81,8 @@ static double share_different(double true_ratio, double confidence)
 			for (int side = 0; side < 2; side++)
 				times[side][round] = (side ? true_ratio : 1) * (100 + 5 * round) *
 				                     (1 + 0.02 / (1.001 - erand48(seed)));
-		struct estimate ratio = stats_paired_ratio(SAMPLES(times[1]), SAMPLES(times[0]), confidence);
+		struct estimate ratio =
+			stats_paired_ratio(SAMPLES(times[1]), SAMPLES(times[0]), confidence);
 		different += strcmp(stats_verdict(ratio, 0), "no difference shown") != 0;
 	}
 	return (double)different / TRIALS;
