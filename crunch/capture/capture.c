@@ -3,14 +3,21 @@
 
 #include "base/file.h"
 #include "capture/compile.h"
+#include "capture/keep.h"
 #include "capture/library.h"
 #include "capture/line.h"
-#include "capture/locate.h"
+#include "capture/makefile.h"
+#include "package/package.h"
+
+enum { MAX_MISSING_SHOWN = 20 };
 
 struct plan {
 	const struct config_program *program;
 	struct origin origin;
+	const struct package_link *link; /* if it comes from a package */
+	const struct make_run *make;     /* if its makefile is run */
 	struct words objects, lib;
+	const char *kept; /* the archive of its kept symbols */
 	bool cxx;
 };
 
@@ -18,26 +25,50 @@ struct state {
 	struct builder builder;
 	VEC(struct plan) plans;
 	struct libraries libraries;
-	struct words libs;
+	struct makefiles makefiles;
+	struct words libs, kept;
 };
 
-static bool locate_all(struct state *state)
+static bool place_plan(struct builder *builder, const struct packages *packages, struct plan *plan)
+{
+	struct arena *arena = builder->arena;
+	const struct config_program *program = plan->program;
+	bool open = plan->origin.kind ? plan->origin.yields : !program->srcdir || program->from;
+
+	if (open && package_offers(packages, program)) {
+		plan->origin = (struct origin){ 0 };
+		plan->link = package_find(arena, builder->diag, packages, program);
+		return plan->link != NULL;
+	}
+	if (plan->origin.kind)
+		return true;
+	locate_report(arena, builder->diag, builder->config, program);
+	package_note_candidates(arena, builder->diag, packages, program->name);
+	return false;
+}
+
+static bool locate_all(struct state *state, unsigned jobs)
 {
 	struct builder *builder = &state->builder;
-	bool ok = true;
+	struct arena *arena = builder->arena;
+	const struct config *config = builder->config;
+	struct words cflags = config_crunch_flags(arena, NULL, false);
+	size_t missing = 0;
 
-	VEC_EACH (program, &builder->config->programs) {
-		struct plan plan = { .program = program };
+	words_add_all(arena, &cflags, &config->cflags);
+	const struct packages *packages =
+		package_build_all(arena, builder->diag, config, &cflags, builder->work, jobs);
+	if (!packages)
+		return false;
+	VEC_EACH (program, &config->programs) {
+		struct plan plan = { program, .origin = locate_program(arena, builder->diag, config,
+			                                               program) };
 
-		plan.origin =
-			locate_program(builder->arena, builder->diag, builder->config, program);
-		if (!plan.origin.kind) {
-			locate_report(builder->arena, builder->diag, builder->config, program);
-			ok = false;
-		}
-		VEC_PUSH(builder->arena, &state->plans, plan);
+		if (!place_plan(builder, packages, &plan) && ++missing == MAX_MISSING_SHOWN)
+			return diag_error(builder->diag, IN_FILE(config->path), "too many errors");
+		VEC_PUSH(arena, &state->plans, plan);
 	}
-	return ok;
+	return !missing;
 }
 
 static bool find_libraries(struct state *state)
@@ -59,21 +90,23 @@ static bool find_libraries(struct state *state)
 	return builder->diag->errors == errors;
 }
 
-static bool queue_program(struct builder *builder, struct plan *plan)
+static bool queue_program(struct state *state, struct plan *plan)
 {
+	struct builder *builder = &state->builder;
 	const struct config_program *program = plan->program;
 
 	if (plan->origin.kind == ORIGIN_SOURCES) {
 		struct unit unit = { program->place, plan->origin.root, plan->origin.sources,
 			             builder_folder(builder, "objects", program->name),
 			             plan->cxx || words_contain(&plan->lib, "-lstdc++") ||
-			                     words_contain(&builder->config->libs, "-lstdc++") };
+			                     words_contain(&state->libs, "-lstdc++") };
 
-		if (!compile_unit(builder, &unit, &plan->objects))
-			return false;
+		return compile_unit(builder, &unit, &plan->objects);
 	}
-	words_add_all(builder->arena, &plan->objects, &plan->origin.objects);
-	return true;
+	if (!makefile_is_needed(builder, &plan->origin))
+		return true;
+	plan->make = makefile_add(builder, &state->makefiles, program, &plan->origin);
+	return plan->make != NULL;
 }
 
 static bool build_all(struct state *state)
@@ -83,12 +116,56 @@ static bool build_all(struct state *state)
 	if (!library_compile_all(builder, &state->libraries))
 		return false;
 	VEC_EACH (plan, &state->plans)
-		if (!queue_program(builder, plan))
+		if (!queue_program(state, plan))
 			return false;
 	if (!jobs_run(builder->jobs))
 		return false;
 	library_archive_all(builder, &state->libraries);
+	if (!makefile_build_all(builder, &state->makefiles) || !jobs_run(builder->jobs))
+		return false;
+	VEC_EACH (plan, &state->plans) {
+		words_add_all(builder->arena, &plan->objects,
+		              plan->origin.kind == ORIGIN_MAKEFILE ? makefile_objects(plan->make)
+		                                                   : &plan->origin.objects);
+		plan->cxx |= plan->make && makefile_used_cxx(plan->make);
+	}
+	return true;
+}
+
+static bool keep_all(struct state *state)
+{
+	struct builder *builder = &state->builder;
+
+	VEC_EACH (plan, &state->plans) {
+		struct words inputs = { 0 };
+
+		if (!plan->program->keep.count)
+			continue;
+		if (plan->link)
+			return diag_error(builder->diag, plan->program->place,
+			                  "'%s' comes from a package, so it can keep no symbols",
+			                  plan->program->name);
+		words_add_all(builder->arena, &inputs, &plan->objects);
+		words_add_all(builder->arena, &inputs, &plan->lib);
+		VEC_EACH (word, &state->libs)
+			if (text_after(*word, "-L"))
+				words_add(builder->arena, &inputs, *word);
+		plan->kept = keep_make_archive(builder, plan->program, &inputs);
+		if (!plan->kept)
+			return false;
+		words_add(builder->arena, &state->kept, plan->kept);
+	}
 	return jobs_run(builder->jobs);
+}
+
+static struct words shared_part(const struct state *state, const char *own_kept)
+{
+	struct words kept = { 0 };
+
+	VEC_EACH (archive, &state->kept)
+		if (*archive != own_kept)
+			words_add(state->builder.arena, &kept, *archive);
+	return line_shared(&state->builder, &state->libs, &kept);
 }
 
 static struct capture *write_lines(struct state *state)
@@ -96,19 +173,23 @@ static struct capture *write_lines(struct state *state)
 	struct builder *builder = &state->builder;
 	struct arena *arena = builder->arena;
 	struct capture *capture = ARENA_NEW(arena, struct capture);
-	struct words flags = line_flags(builder), kept = { 0 };
-	struct words shared = line_shared(builder, &state->libs, &kept);
+	struct words flags = line_flags(builder), common = shared_part(state, NULL);
 	const char *here = locate_real(arena, ".");
 
 	capture->lines = ARENA_ARRAY(arena, struct link_line, state->plans.count);
 	VEC_EACH (plan, &state->plans) {
 		struct link_line *line = &capture->lines[plan - state->plans.items];
+		const struct package_link *link = plan->link;
+		struct words shared = plan->kept ? shared_part(state, plan->kept) : common;
 
-		*line = (struct link_line){ .place = plan->program->place, .folder = here };
-		line->driver = compile_driver(builder, line->place, plan->cxx);
+		line->place = plan->program->place;
+		line->folder = link ? link->folder : here;
+		line->package = link ? link->package : NULL;
+		line->driver =
+			link ? link->driver : compile_driver(builder, line->place, plan->cxx);
 		if (!line->driver.count)
 			return NULL;
-		words_add_all(arena, &line->args, &flags);
+		words_add_all(arena, &line->args, link ? &link->args : &flags);
 		words_add_all(arena, &line->args, &plan->objects);
 		words_add_all(arena, &line->args, &plan->lib);
 		words_add_all(arena, &line->args, &shared);
@@ -126,7 +207,8 @@ struct capture *capture_run(struct arena *arena, struct diag *diag, const struct
 		                            .work = work,
 		                            .jobs = jobs_new(arena, diag, jobs) } };
 
-	if (!locate_all(&state) || !find_libraries(&state) || !build_all(&state))
+	if (!locate_all(&state, jobs) || !find_libraries(&state) || !build_all(&state) ||
+	    !keep_all(&state))
 		return NULL;
 	return write_lines(&state);
 }

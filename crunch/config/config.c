@@ -26,13 +26,17 @@ const char *parser_path(struct parser *parser, const char *path)
 bool parser_select(struct parser *parser, const char *name)
 {
 	const struct declared *declared = map_get(&parser->declared, name);
+	bool quiet = parser->diag->quiet;
 
-	if (declared)
+	if (declared) {
 		parser->program = &parser->config->programs.items[declared->index];
-	else
-		diag_warning(parser->diag, parser->line->place,
-		             "no progs line declares '%.255s', so this line is ignored", name);
-	return declared != NULL;
+		return true;
+	}
+	parser->diag->quiet = quiet && !parser->config->options.insistent;
+	diag_warning(parser->diag, parser->line->place,
+	             "no progs line declares '%.255s', so this line is ignored", name);
+	parser->diag->quiet = quiet;
+	return false;
 }
 
 /* The operands' description is also their grammar. */

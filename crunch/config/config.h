@@ -18,6 +18,7 @@ struct config_options {
 	const char *object_folder; /* OpenBSD's -O */
 	bool under_prefix;         /* FreeBSD's -o: build in the prefix plus the source folder */
 	bool prebuilt;             /* NetBSD's -o: build nothing */
+	bool insistent;            /* report lines about undeclared programs despite -q */
 };
 
 /* One folder of a srcdirs line. */
@@ -38,7 +39,7 @@ struct config_program {
 	struct place from_place, srcdir_place, objpaths_place;
 	bool privileged; /* special privileged: keeps set-uid and set-gid rights */
 	/* More special lines, for programs with a makefile. */
-	const char *objdir, *objvar, *makefile;
+	const char *objdir, *objvar, *makefile, *ident;
 	struct words objs, buildopts;
 	struct words keep; /* symbols that the other programs may use */
 };

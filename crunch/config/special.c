@@ -73,10 +73,9 @@ static void read_mf_name(struct parser *parser)
 	parser->program->makefile = parser->args.items[0];
 }
 
-/* BSD needs an identifier for each program's stub. We make no stubs, so no names can collide. */
 static void read_ident(struct parser *parser)
 {
-	(void)parser;
+	parser->program->ident = parser->args.items[0];
 }
 
 static void read_keep(struct parser *parser)

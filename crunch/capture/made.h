@@ -1,0 +1,11 @@
+/*
+ * The record of objects that makefiles built for us, some of them in the user's own folders. Only
+ * a file that is still as we left it counts as ours, and only ours are ever removed.
+ */
+#pragma once
+
+#include "base/diag.h"
+
+bool made_record(struct arena *arena, struct diag *diag, const char *work, const char *path);
+bool made_by_us(struct arena *arena, const char *work, const char *path);
+bool made_remove_all(struct arena *arena, struct diag *diag, const char *work);

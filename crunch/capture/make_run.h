@@ -1,0 +1,42 @@
+/* One program's run of its makefile: a probe for the list of objects, and then their build. */
+#pragma once
+
+#include "capture/locate.h"
+#include "capture/make_shim.h"
+#include "capture/make_tool.h"
+
+#include <time.h>
+
+struct make_object {
+	const char *name, *path;
+	struct timespec mtime; /* before the build; zero if there was no file */
+	bool fresh, aged;
+};
+
+struct make_run {
+	struct builder *builder;
+	const struct config_program *program;
+	const struct origin *origin;
+	const struct make_tool *tool;
+	const char *text;   /* of the makefile */
+	const char *folder; /* ours, under the work folder */
+	const char *objdir;
+	enum {
+		OBJDIR_PRIVATE, /* under folder */
+		OBJDIR_SOURCE,  /* the source folder, for makefiles that know no other */
+		OBJDIR_NAMED,   /* the user's choice, where objects that lie ready are trusted */
+	} objdir_kind;
+	struct make_shims shims;
+	struct words names;     /* of the objects */
+	struct words makefiles; /* all that make reads */
+	struct words key;       /* everything but files that decides the objects */
+	VEC(struct make_object) objects;
+	struct timespec started;
+	struct make_run *next; /* waits for this one, since they may build the same object */
+	struct words results;  /* the paths to link */
+};
+
+/* A task that runs make on the program's makefile followed by the rules. False on failure. */
+bool make_run_prepare(struct make_run *run, const char *rules, const char *verb, struct task *task);
+bool make_run_probe(struct make_run *run);
+bool make_run_build(struct make_run *run);

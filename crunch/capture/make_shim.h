@@ -1,0 +1,20 @@
+/*
+ * A program's makefile compiles through shims: scripts that put our flags before its own and the
+ * config's after them, and that note which files each compilation reads.
+ */
+#pragma once
+
+#include "capture/builder.h"
+
+struct make_shims {
+	struct words variables; /* CC=... and CXX=..., for make's command line */
+	const char *path;       /* PATH=..., for its environment */
+	const char *text;       /* of the scripts, which stands for the flags */
+};
+
+/* Writes the shims under folder, and forgets the notes of the last run. */
+bool make_shim_write(struct builder *builder, const char *folder, const struct words *c_flags,
+                     const struct words *cxx_flags, struct make_shims *shims);
+/* From each compiled object's real path to its rule, a struct words as depends_read gives. */
+struct map make_shim_read_rules(struct arena *arena, const char *folder);
+bool make_shim_compiled_cxx(struct arena *arena, const char *folder);

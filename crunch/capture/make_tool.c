@@ -1,0 +1,137 @@
+#include "capture/make_tool.h"
+
+#include "base/file.h"
+
+#include <regex.h>
+#include <stdint.h>
+#include <string.h>
+
+static bool has_line(const char *text, const char *pattern)
+{
+	regex_t regex;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
+		return false;
+	bool found = regexec(&regex, text, 0, NULL, 0) == 0;
+	regfree(&regex);
+	return found;
+}
+
+enum make_kind make_tool_needed(const char *text)
+{
+	if (has_line(text, "^\\.[ \t]*(-?s?include|if|ifn?def|ifn?make|for|undef)[ \t<\"(!]|"
+	                   "^\\.PATH|^[^#]*\\$[({](\\.(CURDIR|OBJDIR|TARGET|IMPSRC|ALLSRC)|"
+	                   "[A-Za-z_]+:([RTHEQ]|[MNSC][^=)}]*)[:)}])"))
+		return MAKE_BSD;
+	if (has_line(text, "^ *(ifn?eq|ifn?def|define|override|vpath)[ \t(]|^[^#\t]*%.*:|"
+	                   "^[^#]*\\$([({][a-z-]+ |\\(CURDIR|[<^])"))
+		return MAKE_GNU;
+	return MAKE_ANY;
+}
+
+/* Only GNU make knows --version, and only BSD make knows -V. MAKE_ANY for neither. */
+static enum make_kind identify(struct builder *builder, const struct words *command)
+{
+	struct arena *arena = builder->arena;
+
+	for (enum make_kind kind = MAKE_GNU; kind <= MAKE_BSD; kind++) {
+		struct process query = { .log = path_join(arena, builder->work, "make.log") };
+
+		words_add(arena, &query.environment, "MAKEFLAGS");
+		words_add_all(arena, &query.argv, command);
+		if (kind == MAKE_GNU)
+			words_add(arena, &query.argv, "--version");
+		else
+			WORDS_ADD(arena, &query.argv, "-r", "-f", "/dev/null", "-V", "MAKE");
+		pid_t pid = process_start(arena, &query);
+		if (pid < 0 || process_wait(pid) != 0)
+			continue;
+		const char *answer = file_read(arena, query.log, SIZE_MAX, NULL);
+		if (kind == MAKE_BSD || (answer && strstr(answer, "GNU")))
+			return kind;
+	}
+	return MAKE_ANY;
+}
+
+static const struct make_tool *examine(struct builder *builder, struct make_tools *tools,
+                                       size_t index)
+{
+	struct arena *arena = builder->arena;
+	struct make_tool *tool = &tools->known[index];
+	const char *name = tools->candidates.items[index];
+
+	if (tool->command.count)
+		return tool;
+	if (process_find(arena, name))
+		words_add(arena, &tool->command, name);
+	else
+		tool->command = words_split(arena, name);
+	if (!tool->command.count)
+		return tool;
+	const char *path = process_find(arena, tool->command.items[0]);
+	if (path) {
+		tool->command.items[0] = path_absolute(arena, path);
+		tool->kind = identify(builder, &tool->command);
+	}
+	return tool;
+}
+
+const struct make_tool *make_tool_find(struct builder *builder, struct make_tools *tools,
+                                       struct place place, const char *makefile,
+                                       enum make_kind needed)
+{
+	const char *named = getenv("MAKE");
+	const struct make_tool *other = NULL;
+
+	if (!tools->known) {
+		WORDS_ADD(builder->arena, &tools->candidates, named ? named : "", "make", "bmake",
+		          "gmake");
+		tools->known =
+			ARENA_ARRAY(builder->arena, struct make_tool, tools->candidates.count);
+	}
+	for (size_t i = 0; i < tools->candidates.count; i++) {
+		const struct make_tool *tool = examine(builder, tools, i);
+
+		if (i == 0 && tool->command.count && tool->kind == MAKE_ANY) {
+			diag_error(builder->diag, place, "MAKE is '%s', which is no working make",
+			           named);
+			return NULL;
+		}
+		if (tool->kind != MAKE_ANY && (needed == MAKE_ANY || tool->kind == needed))
+			return tool;
+		if (tool->kind == MAKE_BSD)
+			other = tool;
+	}
+	/* BSD make reads some of what looks like GNU's language, but not the other way round. */
+	if (other)
+		return other;
+	diag_error(builder->diag, place, "%s needs %s, which is not installed", makefile,
+	           needed == MAKE_BSD ? "BSD make" : "make");
+	diag_note(builder->diag, "install the package %s, or name it in MAKE",
+	          needed == MAKE_BSD ? "bmake" : "make");
+	return NULL;
+}
+
+void make_tool_add_options(struct arena *arena, const struct make_tool *tool,
+                           const struct words *options, struct words *argv)
+{
+	VEC_EACH (option, options) {
+		const char *name = tool->kind == MAKE_GNU ? text_after(*option, "-D") : NULL;
+
+		if (name && !*name && option[1])
+			name = *++option;
+		words_add(arena, argv,
+		          !name               ? *option
+		          : strchr(name, '=') ? name
+		                              : arena_printf(arena, "%s=1", name));
+	}
+}
+
+const char *make_tool_escape(struct arena *arena, const char *text)
+{
+	struct words parts = { 0 };
+
+	for (char *rest = arena_strdup(arena, text); rest;)
+		words_add(arena, &parts, strsep(&rest, "$"));
+	return words_join(arena, &parts, "$$");
+}

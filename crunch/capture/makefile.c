@@ -1,0 +1,180 @@
+#include "capture/makefile.h"
+
+#include "base/file.h"
+#include "capture/compile.h"
+#include "capture/made.h"
+#include "capture/make_run.h"
+#include "config/sources.h"
+
+#include <string.h>
+
+enum { MAX_MAKEFILE_BYTES = 64 << 20 };
+
+bool makefile_is_needed(const struct builder *builder, const struct origin *origin)
+{
+	if (origin->kind == ORIGIN_OBJECTS && origin->makefile)
+		VEC_EACH (object, &origin->objects) {
+			const char *real = path_join(
+				builder->arena,
+				locate_real(builder->arena, path_folder(builder->arena, *object)),
+				path_base(*object));
+
+			if (text_ends_with(real, ".o") &&
+			    (!file_is_regular(real) ||
+			     made_by_us(builder->arena, builder->work, real)))
+				return true;
+		}
+	return origin->kind == ORIGIN_MAKEFILE;
+}
+
+/* Of objpaths, the makefile is asked for those that lie with the first. */
+static const char *take_objpaths(struct make_run *run)
+{
+	struct arena *arena = run->builder->arena;
+	const char *objdir = path_folder(arena, run->origin->objects.items[0]);
+
+	VEC_EACH (object, &run->origin->objects)
+		if (text_ends_with(*object, ".o") &&
+		    strcmp(path_folder(arena, *object), objdir) == 0)
+			words_add(arena, &run->names, path_base(*object));
+	return objdir;
+}
+
+static const char *named_objdir(struct make_run *run)
+{
+	struct arena *arena = run->builder->arena;
+	const struct config *config = run->builder->config;
+	const struct config_options *options = &config->options;
+	struct words folders = locate_object_folders(arena, config, run->origin->folder);
+
+	if (run->origin->kind == ORIGIN_OBJECTS)
+		return take_objpaths(run);
+	words_add_all(arena, &run->names, &run->program->objs);
+	if (run->program->objdir)
+		return run->program->objdir;
+	if (options->under_prefix || (options->object_prefix && file_is_folder(folders.items[0])))
+		return folders.items[0];
+	if (options->object_folder && file_is_folder(folders.items[1]))
+		return folders.items[1];
+	VEC_EACH (folder, &folders)
+		if (options->prebuilt && file_is_folder(*folder))
+			return *folder;
+	return NULL;
+}
+
+/* Out of the source folder, BSD make puts whole paths into commands, with no quoting. */
+static bool is_plain(const char *path)
+{
+	return !strpbrk(path, " \t\n!\"#$&'()*:;<=>?[\\]`{|}");
+}
+
+static bool choose_objdir(struct make_run *run, enum make_kind language)
+{
+	struct arena *arena = run->builder->arena;
+	const char *objdir = named_objdir(run);
+
+	if (objdir) {
+		run->objdir_kind = OBJDIR_NAMED;
+	} else if (language == MAKE_BSD && strstr(run->text, "<bsd.") &&
+	           is_plain(run->origin->folder) && is_plain(run->folder)) {
+		run->objdir_kind = OBJDIR_PRIVATE;
+		objdir = path_join(arena, run->folder, "obj");
+	} else {
+		run->objdir_kind = OBJDIR_SOURCE;
+		objdir = run->origin->folder;
+	}
+	if (!file_make_folders(arena, run->builder->diag, objdir))
+		return false;
+	run->objdir = locate_real(arena, objdir);
+	return true;
+}
+
+/* Objects left in the user's folders stay fit for the makefile's own link, which may be PIE. */
+static struct words choose_flags(const struct make_run *run, bool unwinding)
+{
+	struct arena *arena = run->builder->arena;
+	struct words all = config_crunch_flags(arena, run->objdir, unwinding), flags = { 0 };
+
+	VEC_EACH (flag, &all)
+		if (run->objdir_kind == OBJDIR_PRIVATE || strcmp(*flag, "-fno-pie") != 0)
+			words_add(arena, &flags, *flag);
+	words_add(arena, &flags,
+	          arena_printf(arena, "-ffile-prefix-map=%s=.", run->origin->folder));
+	return flags;
+}
+
+struct make_run *makefile_add(struct builder *builder, struct makefiles *makefiles,
+                              const struct config_program *program, const struct origin *origin)
+{
+	struct arena *arena = builder->arena;
+	struct make_run *run = ARENA_NEW(arena, struct make_run);
+
+	*run = (struct make_run){ .builder = builder, .program = program, .origin = origin };
+	run->text = file_read(arena, origin->makefile, MAX_MAKEFILE_BYTES, NULL);
+	if (!run->text) {
+		diag_error(builder->diag, program->place, "cannot read %s: %m", origin->makefile);
+		return NULL;
+	}
+	enum make_kind language = make_tool_needed(run->text);
+	struct words sources = sources_in(arena, origin->folder);
+
+	run->tool = make_tool_find(builder, &makefiles->tools, program->place, origin->makefile,
+	                           language);
+	run->folder = builder_folder(builder, "make", program->name);
+	if (!run->tool || !run->folder || !builder_check_compiler(builder, program->place) ||
+	    !choose_objdir(run, language))
+		return NULL;
+	struct words c_flags =
+		choose_flags(run, builder->has_cxx || compile_has_cxx(&sources) ||
+	                                  strstr(run->text, ".cc") || strstr(run->text, ".cpp"));
+	struct words cxx_flags = choose_flags(run, true);
+	if (!make_shim_write(builder, run->folder, &c_flags, &cxx_flags, &run->shims) ||
+	    !make_run_probe(run))
+		return NULL;
+	VEC_PUSH(arena, &makefiles->runs, run);
+	return run;
+}
+
+static bool reaches_outside(const struct make_run *run)
+{
+	VEC_EACH (name, &run->names)
+		if (**name == '/' || (run->objdir_kind != OBJDIR_PRIVATE && strstr(*name, "../")))
+			return true;
+	return false;
+}
+
+/* Builds that may write the same file run one after another. */
+bool makefile_build_all(struct builder *builder, const struct makefiles *makefiles)
+{
+	struct map last_of_chain = { 0 };
+	VEC(struct make_run *) heads = { 0 };
+	bool tangled = false;
+
+	VEC_EACH (run, &makefiles->runs)
+		tangled |= reaches_outside(*run);
+	VEC_EACH (run, &makefiles->runs) {
+		bool apart = (*run)->objdir_kind == OBJDIR_PRIVATE && !reaches_outside(*run);
+		const char *chain = tangled && !apart ? "" : (*run)->objdir;
+		struct make_run *last = map_get(&last_of_chain, chain);
+
+		if (last)
+			last->next = *run;
+		else
+			VEC_PUSH(builder->arena, &heads, *run);
+		map_put(builder->arena, &last_of_chain, chain, *run);
+	}
+	VEC_EACH (head, &heads)
+		if (!make_run_build(*head))
+			return false;
+	return true;
+}
+
+const struct words *makefile_objects(const struct make_run *run)
+{
+	return &run->results;
+}
+
+bool makefile_used_cxx(const struct make_run *run)
+{
+	return make_shim_compiled_cxx(run->builder->arena, run->folder);
+}

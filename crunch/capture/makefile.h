@@ -1,0 +1,24 @@
+/* Programs whose own makefile lists and builds their objects. */
+#pragma once
+
+#include "capture/locate.h"
+#include "capture/make_tool.h"
+
+struct make_run;
+
+struct makefiles {
+	struct make_tools tools;
+	VEC(struct make_run *) runs;
+};
+
+/* Whether the program needs its makefile: for its objects, or for objpaths that it makes. */
+bool makefile_is_needed(const struct builder *builder, const struct origin *origin);
+/* Queues the program's probe. NULL on failure. */
+struct make_run *makefile_add(struct builder *builder, struct makefiles *makefiles,
+                              const struct config_program *program, const struct origin *origin);
+/* Queues the builds, once the probes have run. */
+bool makefile_build_all(struct builder *builder, const struct makefiles *makefiles);
+
+/* What a finished build gives. */
+const struct words *makefile_objects(const struct make_run *run);
+bool makefile_used_cxx(const struct make_run *run);
