@@ -1,0 +1,123 @@
+#include "cli/bsd.h"
+
+#include "base/file.h"
+#include "capture/locate.h"
+#include "config/paths.h"
+
+#include <string.h>
+
+static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_request *request,
+                         const struct config *config)
+{
+	if (!request->binary)
+		request->binary = config->name;
+	if (!request->makefile)
+		request->makefile = arena_printf(arena, "%s.mk", config->name);
+	if (!request->c_file)
+		request->c_file = arena_printf(arena, "%s.c", config->name);
+	const char *outputs[] = { request->binary, request->makefile, request->c_file };
+	const char *header = request->options.header;
+
+	for (size_t i = 0; i < (request->step ? 1 : COUNT_OF(outputs)); i++) {
+		const char *path = outputs[i];
+		bool clashes = !*path_base(path) || file_is_folder(path) ||
+		               (header && paths_same(path, header));
+
+		VEC_EACH (file, &config->files)
+			clashes |= paths_same(path, *file);
+		for (size_t j = 0; j < i; j++)
+			clashes |= strcmp(path, outputs[j]) == 0;
+		if (clashes) {
+			diag_error(diag, IN_FILE(path),
+			           "this output is also a folder, an input or another output");
+			diag_note(diag, "name another with -%c FILE", "emc"[i]);
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Packages are only built by make, so a program that may be in one passes. */
+static bool check_programs(struct arena *arena, struct diag *diag,
+                           const struct bsd_request *request, const struct config *config)
+{
+	unsigned errors = diag->errors;
+
+	VEC_EACH (program, &config->programs) {
+		struct origin origin = locate_program(arena, diag, config, program);
+
+		if (!origin.kind && !config->packages.count && !config->links.count)
+			locate_report(arena, diag, config, program);
+		VEC_EACH (source, &origin.sources) {
+			if (!paths_same(*source, request->c_file))
+				continue;
+			diag_error(diag, IN_FILE(request->c_file),
+			           "this output would replace a source of '%s'", program->name);
+			diag_note(diag, "name another with -c FILE");
+		}
+	}
+	if (request->options.header && !file_is_regular(request->options.header))
+		diag_error(diag, IN_FILE(request->options.header), "there is no such makefile");
+	return diag->errors == errors;
+}
+
+static bool serve(struct arena *arena, struct diag *diag, struct bsd_request *request)
+{
+	if (request->step && !bsd_inherit(arena, request))
+		return true;
+	if (request->step && request->binary && strcmp(request->step, "clean") == 0)
+		return bsd_clean(arena, diag, request);
+	request->options.insistent = !request->step;
+	const struct config *config =
+		config_read_with(arena, diag, request->config_path, &request->options);
+	if (!config)
+		return false;
+	if (request->list) {
+		VEC_EACH (name, &config->listed)
+			puts(*name);
+		return true;
+	}
+	if (!name_outputs(arena, diag, request, config))
+		return false;
+	if (request->step)
+		return strcmp(request->step, "clean") == 0
+		               ? bsd_clean(arena, diag, request)
+		               : bsd_build(arena, diag, request, config);
+	if (!check_programs(arena, diag, request, config) ||
+	    !bsd_write_files(arena, diag, request, config))
+		return false;
+	fprintf(stderr, "Run \"make -f %s\" to build the crunched binary.\n",
+	        text_quote(arena, request->makefile));
+	return true;
+}
+
+static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+{
+	struct bsd_request request = { 0 };
+
+	if (!bsd_read_flags(arena, diag, argc, argv, &request))
+		return STATUS_USAGE;
+	return serve(arena, diag, &request) ? STATUS_OK : STATUS_FAILED;
+}
+
+const struct command bsd_command = {
+	.name = "crunchgen",
+	.synopsis = "[-floq] [-c FILE] [-e FILE] [-m FILE] [BSD OPTION...] CONF",
+	.help = "With no command, crunchgen is BSD's: it writes NAME.mk and NAME.c for "
+		"NAME.conf.\n\n"
+		"  -c, -e, -m FILE  the C file, the binary and the makefile\n"
+		"  -l               list the names and stop\n"
+		"  -q               no progress and no warnings\n"
+		"  -h FILE          a makefile to read before all others\n"
+		"  -o               build each program's objects under the prefix\n"
+		"  -p DIR           that prefix; by default $MAKEOBJDIRPREFIX or /usr/obj\n"
+		"  -O NAME          build them in this folder below each source folder, if it "
+		"exists\n"
+		"  -D DIR           the base of relative source folders\n"
+		"  -L DIR           a folder to search for libraries\n"
+		"  -V NAME[=VALUE]  a variable for each program's makefile\n"
+		"  -v TEXT          a line for each program's makefile\n"
+		"  -f, -E, -M       accepted; they are never needed\n"
+		"  --dialect NAME   the meaning of -h, -o, -O and -p: freebsd, netbsd or openbsd\n",
+	.run = run,
+};
