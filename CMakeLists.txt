@@ -14,7 +14,7 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 LIBBSD_NETBSD_VIS)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CRUNCH_WERROR}>:-Werror>)
 
 # The build folder is laid out like an installation, so the tools find their data one way.

@@ -37,8 +37,7 @@ bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const 
 {
 	struct pipeline_options *options = &job->options;
 
-	if (!job->config)
-		job->config = config_read(arena, diag, config_path);
+	job->config = config_read(arena, diag, config_path);
 	if (!job->config)
 		return false;
 	if (!options->output)

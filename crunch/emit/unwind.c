@@ -22,14 +22,6 @@ struct frames {
 	uint64_t *cie_ends; /* by unit; 0 until the CIE is written */
 };
 
-static bool is_unwound(const struct builder *builder, const struct unit *unit)
-{
-	VEC_EACH (user, &unit->users)
-		if (builder->graph->programs.items[*user].unwinds)
-			return true;
-	return false;
-}
-
 static bool is_plain_cie(const struct piece *cie)
 {
 	return cie->size > ENCODING && memcmp(cie->bytes + AUGMENTATION, "zR", 3) == 0 &&
@@ -94,7 +86,7 @@ bool emit_frames(struct builder *builder)
 			                                             layout->units.count) };
 	VEC_EACH (unit, &layout->units)
 		if (unit->piece->kind == PIECE_FDE)
-			add_fde(&frames[!is_unwound(builder, unit)], unit);
+			add_fde(&frames[!share_is_unwound(layout->sharing, unit)], unit);
 	if (frames[0].section)
 		builder_append(builder, frames[0].section, "\0\0\0", 4);
 	return frames[0].section != 0;
@@ -115,7 +107,8 @@ bool emit_exidx(struct builder *builder)
 			if (code->piece->relocs.items[i].role != RELOC_COMPANION)
 				continue;
 			const struct unit *entries = &layout->units.items[code->edges[i].to];
-			if (entries->piece->kind != PIECE_EXIDX || !is_unwound(builder, entries))
+			if (entries->piece->kind != PIECE_EXIDX ||
+			    !share_is_unwound(layout->sharing, entries))
 				continue;
 			section = builder_section(
 				builder,

@@ -137,11 +137,6 @@ static bool install(struct linker *linker, const char *path)
 	return false;
 }
 
-const char *final_stripped(struct arena *arena, const char *work)
-{
-	return path_join(arena, work, "stripped");
-}
-
 bool final_link(struct diag *diag, const struct graph *graph, const struct emitted *emitted,
                 const struct final_paths *paths, struct stamp *stamp, unsigned jobs)
 {
@@ -149,7 +144,7 @@ bool final_link(struct diag *diag, const struct graph *graph, const struct emitt
 	struct linker linker = { arena, diag, graph, graph->programs.items[0].resolution->link,
 		                 paths, false };
 	/* Linking twice needs no strip for the target, and the two run at once. */
-	const char *outputs[] = { paths->twin, final_stripped(arena, paths->work) };
+	const char *outputs[] = { paths->twin, paths->stripped };
 	struct jobs *pending = jobs_new(arena, diag, jobs);
 	struct words command = { 0 };
 

@@ -4,12 +4,10 @@
 #include "emit/emit.h"
 
 struct final_paths {
-	const char *work, *twin, *output;
+	const char *work, *twin, *stripped, *output;
 };
 
 /* Adds the files that it reads to the stamp. False after reporting; the output is then untouched.
  */
 bool final_link(struct diag *diag, const struct graph *graph, const struct emitted *emitted,
                 const struct final_paths *paths, struct stamp *stamp, unsigned jobs);
-/* The work folder's copy of the output. */
-const char *final_stripped(struct arena *arena, const char *work);

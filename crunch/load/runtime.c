@@ -82,8 +82,10 @@ static bool compile(struct pool *pool, const struct link *link, const char *fold
 		process->folder = link->line->folder;
 		process->log = arena_printf(arena, "%s/%s.log", folder, sources[i]);
 		words_add_all(arena, &process->argv, &command);
-		WORDS_ADD(arena, &process->argv, path_join(arena, from, sources[i]), "-o",
-		          object_path(arena, folder, i));
+		/* The driver may be a C++ one. */
+		WORDS_ADD(arena, &process->argv, "-x",
+		          text_ends_with(sources[i], ".c") ? "c" : "assembler-with-cpp",
+		          path_join(arena, from, sources[i]), "-o", object_path(arena, folder, i));
 		jobs_add(pending, &task);
 	}
 	if (!jobs_run(pending))

@@ -4,6 +4,7 @@
 #include "link/final.h"
 #include "load/lto.h"
 #include "profile/heat.h"
+#include "report/size.h"
 
 #include <string.h>
 
@@ -41,6 +42,21 @@ static const struct resolution *resolve_one(struct run *run, struct drivers *dri
 	if (resolution && dumps(run, "resolve"))
 		resolve_dump(stdout, run->pool->model, resolution);
 	return resolution;
+}
+
+static const float *find_heat(struct run *run, const struct graph *graph)
+{
+	const struct config *config = run->config;
+	float *heat = heat_estimate(graph);
+
+	if (!config->profile)
+		return heat;
+	stamp_add(run->arena, &run->pool->stamp, config->profile);
+	const struct profile *profile =
+		profile_read(run->arena, run->diag, config->profile_place, config->profile);
+	if (profile)
+		heat_apply(graph, profile, heat);
+	return profile ? heat : NULL;
 }
 
 static const struct layout *plan(struct run *run)
@@ -81,9 +97,10 @@ static const struct layout *plan(struct run *run)
 	/* profile and layout: how hot each piece is, and where each unit goes. */
 	struct layout_options placing = { .config = config,
 		                          .own_name = path_base(options->output),
-		                          .heat = heat_estimate(graph),
+		                          .heat = find_heat(run, graph),
 		                          .link_order = options->no_ordering };
-	const struct layout *layout = layout_run(run->diag, sharing, &placing);
+	const struct layout *layout =
+		placing.heat ? layout_run(run->diag, sharing, &placing) : NULL;
 	if (layout && dumps(run, "layout"))
 		layout_dump(stdout, layout);
 	return layout;
@@ -147,7 +164,7 @@ static const char *stamp_path(const struct run *run)
 static bool is_up_to_date(const struct run *run, const struct words *key)
 {
 	return stamp_is_fresh(run->arena, stamp_path(run), key) &&
-	       file_same_contents(run->arena, final_stripped(run->arena, run->options->work),
+	       file_same_contents(run->arena, pipeline_stripped(run->arena, run->options->work),
 	                          run->options->output);
 }
 
@@ -158,7 +175,7 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 	const struct graph *graph = layout->sharing->graph;
 	struct stamp *stamp = &run->pool->stamp;
 	struct final_paths paths = { options->work, pipeline_twin(arena, options),
-		                     options->output };
+		                     pipeline_stripped(arena, options->work), options->output };
 	struct manifest manifest = describe(run);
 
 	/* emit and link: one object with everything in its place, for the system linker to finish.
@@ -168,41 +185,41 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 		emit_run(run->diag, layout, &manifest, path_join(arena, options->work, "crunch.o"));
 	if (!emitted || !final_link(run->diag, graph, emitted, &paths, stamp, options->jobs))
 		return false;
+
+	/* report: what the binary will look for outside itself, and where its bytes are. */
 	reach_warn(run->diag, graph);
+	if (!size_write(run->diag, layout, run->config, paths.stripped,
+	                size_path(arena, options->work)))
+		return false;
 	stamp_add(arena, stamp, path_join(arena, path_of_tools(arena), "crunchgen"));
 	stamp_add(arena, stamp, paths.twin);
-	stamp_add(arena, stamp, final_stripped(arena, options->work));
+	stamp_add(arena, stamp, paths.stripped);
+	stamp_add(arena, stamp, size_path(arena, options->work));
 	return stamp_write(arena, run->diag, stamp, stamp_path(run), key);
-}
-
-static bool crunch(struct run *run, const struct layout **explanation)
-{
-	struct words key = key_of(run);
-	bool fresh = is_up_to_date(run, &key);
-
-	if (fresh && !explanation && !run->options->dump)
-		return true;
-	run->pool = pool_new(run->arena, run->diag);
-	const struct layout *layout = plan(run);
-	bool ok = layout && (fresh || write_output(run, layout, &key));
-	diag_progress_end(run->diag);
-	if (explanation && ok)
-		*explanation = layout;
-	return ok;
 }
 
 bool pipeline_crunch(struct arena *arena, struct diag *diag, const struct config *config,
                      const struct capture *capture, const struct pipeline_options *options)
 {
-	return crunch(&(struct run){ arena, diag, config, capture, options, NULL }, NULL);
+	struct run run = { arena, diag, config, capture, options, pool_new(arena, diag) };
+	struct words key = key_of(&run);
+	bool fresh = is_up_to_date(&run, &key);
+
+	if (fresh && !options->dump)
+		return true;
+	const struct layout *layout = plan(&run);
+	bool ok = layout && (fresh || write_output(&run, layout, &key));
+	diag_progress_end(diag);
+	return ok;
 }
 
-const struct layout *pipeline_explain(struct arena *arena, struct diag *diag,
-                                      const struct config *config, const struct capture *capture,
-                                      const struct pipeline_options *options)
+const struct layout *pipeline_plan(struct arena *arena, struct diag *diag,
+                                   const struct config *config, const struct capture *capture,
+                                   const struct pipeline_options *options)
 {
-	const struct layout *layout = NULL;
+	const struct layout *layout =
+		plan(&(struct run){ arena, diag, config, capture, options, pool_new(arena, diag) });
 
-	crunch(&(struct run){ arena, diag, config, capture, options, NULL }, &layout);
+	diag_progress_end(diag);
 	return layout;
 }

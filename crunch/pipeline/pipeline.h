@@ -2,8 +2,7 @@
 #pragma once
 
 #include "capture/capture.h"
-
-struct layout;
+#include "layout/layout.h"
 
 struct pipeline_options {
 	const char *output; /* its basename is the binary's own name */
@@ -24,10 +23,12 @@ const char *pipeline_open_work(struct arena *arena, struct diag *diag, const cha
 /* Writes the output, unless it is up to date, and keeps its twin with symbols. */
 bool pipeline_crunch(struct arena *arena, struct diag *diag, const struct config *config,
                      const struct capture *capture, const struct pipeline_options *options);
-/* The same, for those who also want to know what went where. NULL on failure. */
-const struct layout *pipeline_explain(struct arena *arena, struct diag *diag,
-                                      const struct config *config, const struct capture *capture,
-                                      const struct pipeline_options *options);
+/* The stages up to the layout, which write no output. NULL on failure. */
+const struct layout *pipeline_plan(struct arena *arena, struct diag *diag,
+                                   const struct config *config, const struct capture *capture,
+                                   const struct pipeline_options *options);
 
-/* The path of the unstripped twin. */
+const char *pipeline_work_folder(struct arena *arena, const char *output, const char *work);
+/* The paths of the work folder's copy of the output, and of the unstripped twin. */
+const char *pipeline_stripped(struct arena *arena, const char *work);
 const char *pipeline_twin(struct arena *arena, const struct pipeline_options *options);

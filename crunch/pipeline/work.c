@@ -11,10 +11,20 @@ static void unlock(void *fd)
 	close(*(int *)fd);
 }
 
+const char *pipeline_work_folder(struct arena *arena, const char *output, const char *work)
+{
+	return path_absolute(arena, work ? work : arena_printf(arena, "%s.work", output));
+}
+
+const char *pipeline_stripped(struct arena *arena, const char *work)
+{
+	return path_join(arena, work, "stripped");
+}
+
 const char *pipeline_open_work(struct arena *arena, struct diag *diag, const char *output,
                                const char *work)
 {
-	work = path_absolute(arena, work ? work : arena_printf(arena, "%s.work", output));
+	work = pipeline_work_folder(arena, output, work);
 	if (!file_make_folders(arena, diag, work))
 		return NULL;
 	int fd = open(path_join(arena, work, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);

@@ -68,9 +68,10 @@ static const struct symbol *ifunc_stub(struct walker *walker, const struct symbo
 		resolver->type = STT_FUNC;
 		resolver->name = symbol->name;
 		ifunc = *known = ARENA_NEW(walker->arena, struct ifunc);
-		ifunc->stub = runtime_stub(model, walker->graph->runtime,
-		                           arena_printf(walker->arena, "%s@ifunc", symbol->name),
-		                           PIECE_RELRO, &slot);
+		ifunc->stub =
+			runtime_stub(model, walker->graph->runtime,
+		                     arena_printf(walker->arena, "crunch_ifunc.%s", symbol->name),
+		                     PIECE_RELRO, &slot);
 		ifunc->resolver = resolver;
 		ifunc->slot = model_symbol(model, slot, 0);
 	}

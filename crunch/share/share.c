@@ -111,7 +111,7 @@ static const struct stub *stub_for(struct builder *builder, name_id name)
 		return stub;
 	const char *label = model->names.items[name], *ours = text_after(label, RUNTIME_PREFIX);
 	const struct symbol *code = runtime_stub(
-		model, runtime, arena_printf(builder->arena, "%s@stub", ours ? ours : label),
+		model, runtime, arena_printf(builder->arena, "crunch_stub.%s", ours ? ours : label),
 		PIECE_DATA, &slot);
 	struct edge *edges = ARENA_ARRAY(builder->arena, struct edge, code->piece->relocs.count);
 
@@ -212,6 +212,14 @@ struct sharing *share_run(const struct graph *graph)
 	divert_calls(&builder);
 	make_images(&builder);
 	return sharing;
+}
+
+bool share_is_unwound(const struct sharing *sharing, const struct unit *unit)
+{
+	VEC_EACH (user, &unit->users)
+		if (sharing->graph->programs.items[*user].unwinds)
+			return true;
+	return false;
 }
 
 void share_dump(FILE *stream, const struct sharing *sharing)

@@ -52,4 +52,6 @@ struct sharing {
 struct sharing *share_run(const struct graph *graph);
 /* The edge with its node replaced by the node's unit. */
 struct edge share_edge(const struct sharing *sharing, struct edge edge);
+/* Whether a program with an unwinder uses the unit. */
+bool share_is_unwound(const struct sharing *sharing, const struct unit *unit);
 void share_dump(FILE *stream, const struct sharing *sharing);

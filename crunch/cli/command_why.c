@@ -1,0 +1,61 @@
+/* crunchgen why: the chain of references that brought a symbol in. */
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/subject.h"
+#include "report/why.h"
+
+#include <unistd.h>
+
+/* A binary's report says which config it was built from, and in which folder. */
+static const char *find_config(struct arena *arena, struct diag *diag, struct job *job,
+                               const char *binary)
+{
+	const json_t *report = subject_report(arena, diag, *job, binary);
+
+	if (!report)
+		return NULL;
+	job->options.work = pipeline_work_folder(arena, binary, job->options.work);
+	job->options.output = path_absolute(arena, binary);
+	if (chdir(size_text(report, "folder")) == 0)
+		return size_text(report, "config");
+	diag_error(diag, IN_FILE(size_text(report, "folder")),
+	           "cannot enter the folder of the build: %m");
+	return NULL;
+}
+
+static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+{
+	static const struct option options[] = { JOB_OPTIONS, { "program", 1, NULL, 'p' }, { 0 } };
+	const char *program = NULL;
+	struct job job = { 0 };
+
+	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS "p:", options, NULL)) != -1;) {
+		if (flag == 'p')
+			program = optarg;
+		else if (!job_take_flag(diag, &job, flag, optarg))
+			return STATUS_USAGE;
+	}
+	if (argc - optind < 1 || argc - optind > 2)
+		return STATUS_USAGE;
+	const char *path = subject_default(arena, diag, argv[optind + 1]);
+	if (path && subject_is_binary(arena, path))
+		path = find_config(arena, diag, &job, path);
+	if (!path || !job_capture(arena, diag, &job, path))
+		return STATUS_FAILED;
+	const struct layout *layout =
+		pipeline_plan(arena, diag, job.config, job.capture, &job.options);
+	return layout && why_print(diag, layout->sharing->graph, argv[optind], program)
+	               ? STATUS_OK
+	               : STATUS_FAILED;
+}
+
+const struct command command_why = {
+	.name = "why",
+	.synopsis = "[-p PROGRAM] SYMBOL [BINARY | CONF]",
+	.summary = "print the chain of references that pulled a symbol in",
+	.help = "  -p PROGRAM     look at this program only\n"
+		"The other options are those of build:\n" JOB_HELP "\n"
+		"example:\n"
+		"  crunchgen why -p ls vfprintf box.conf\n",
+	.run = run,
+};

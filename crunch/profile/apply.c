@@ -1,0 +1,92 @@
+/* Replaces guesses by measurements, and lends what was measured to the programs that never ran. */
+#include "profile/heat.h"
+
+#include <string.h>
+
+/* How much the guess still counts, since another run may go where no recorded one did. */
+#define UNSEEN_WEIGHT 0.05F
+#define UNPROFILED_WEIGHT 0.2F
+#define SEEN_FLOOR 0.3F
+
+struct evidence {
+	float share; /* of its program's runs, in the program being looked at */
+	float sum;   /* of that over the profiled programs that can reach it */
+	unsigned programs;
+};
+
+struct keys {
+	struct arena *arena;
+	struct map numbers;
+	VEC(struct evidence) evidence; /* by number */
+	uint32_t *of_piece;            /* 1 + the number, or 0 */
+};
+
+static size_t number_key(struct keys *keys, const char *key)
+{
+	size_t number = map_number(keys->arena, &keys->numbers, key, strlen(key));
+
+	if (number == keys->evidence.count)
+		VEC_PUSH(keys->arena, &keys->evidence, (struct evidence){ 0 });
+	return number;
+}
+
+static struct evidence *evidence_for(struct keys *keys, const struct piece *piece)
+{
+	if (!keys->of_piece[piece->id])
+		keys->of_piece[piece->id] = 1 + number_key(keys, profile_key(keys->arena, piece));
+	return &keys->evidence.items[keys->of_piece[piece->id] - 1];
+}
+
+static void set_shares(struct keys *keys, const struct profile_program *recorded, bool on)
+{
+	VEC_EACH (entry, &recorded->entries) {
+		size_t number = number_key(keys, entry->key);
+
+		keys->evidence.items[number].share = on ? (float)entry->runs / recorded->runs : 0;
+	}
+}
+
+void heat_apply(const struct graph *graph, const struct profile *profile, float *heat)
+{
+	struct arena *arena = graph->model->arena;
+	struct keys keys = { .arena = arena,
+		             .of_piece = ARENA_ARRAY(arena, uint32_t, graph->model->piece_count) };
+	bool *seen = ARENA_ARRAY(arena, bool, graph->nodes.count);
+	struct map by_name = { 0 };
+
+	VEC_EACH (recorded, &profile->programs)
+		map_put(arena, &by_name, recorded->name, recorded);
+	VEC_EACH (program, &graph->programs) {
+		const struct profile_program *recorded =
+			map_get(&by_name, program->resolution->link->program);
+
+		if (!recorded)
+			continue;
+		set_shares(&keys, recorded, true);
+		for (uint32_t node = program->first; node < program->end; node++) {
+			struct evidence *evidence =
+				evidence_for(&keys, graph->nodes.items[node].piece);
+
+			evidence->sum += evidence->share;
+			evidence->programs++;
+			seen[node] = evidence->share > 0;
+			if (seen[node])
+				heat[node] = SEEN_FLOOR + (1 - SEEN_FLOOR) * evidence->share;
+		}
+		set_shares(&keys, recorded, false);
+	}
+	VEC_EACH (program, &graph->programs) {
+		float weight = map_get(&by_name, program->resolution->link->program)
+		                       ? UNSEEN_WEIGHT
+		                       : UNPROFILED_WEIGHT;
+
+		for (uint32_t node = program->first; node < program->end; node++) {
+			const struct evidence *evidence =
+				evidence_for(&keys, graph->nodes.items[node].piece);
+
+			if (!seen[node] && evidence->programs)
+				heat[node] = weight *
+				             (heat[node] + 3 * evidence->sum / evidence->programs);
+		}
+	}
+}

@@ -1,0 +1,33 @@
+/*
+ * A profile says which functions and data each program touched, in how many of its runs. It knows
+ * them by name, so it stays useful when sources change. The format is in crunchgen(1).
+ */
+#pragma once
+
+#include "load/model.h"
+
+struct profile_entry {
+	const char *key;
+	unsigned runs;
+};
+
+struct profile_program {
+	const char *name;
+	unsigned runs;
+	VEC(struct profile_entry) entries;
+};
+
+struct profile {
+	VEC(struct profile_program) programs;
+};
+
+/* What a profile calls the piece: one word. */
+const char *profile_key(struct arena *arena, const struct piece *piece);
+
+/* Both return NULL after reporting. place is the config line that named the file. */
+struct profile *profile_parse(struct arena *arena, struct diag *diag, const char *path,
+                              const char *text, size_t size);
+struct profile *profile_read(struct arena *arena, struct diag *diag, struct place place,
+                             const char *path);
+bool profile_write(struct arena *arena, struct diag *diag, const struct profile *profile,
+                   const char *path);

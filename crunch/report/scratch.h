@@ -1,0 +1,8 @@
+/* Where a config's bench commands run: a folder with a two-line file f and a three-file folder d.
+ */
+#pragma once
+
+#include "base/diag.h"
+
+/* Makes the folder anew. */
+bool scratch_make(struct arena *arena, struct diag *diag, const char *folder);

@@ -1,0 +1,123 @@
+#include "report/trace.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "config/paths.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_NOT_RUN = 127, MAX_COMMAND_LINE = 16 << 20 };
+
+struct tracer {
+	struct arena *arena;
+	const char *executable;
+	const struct trace_hooks *hooks;
+	struct map runs; /* by process id: the run being stepped, or NULL */
+};
+
+static void start_child(struct arena *arena, const struct process *command)
+{
+	int quiet = command->log ? open(command->log, O_RDWR) : -1;
+
+	for (int fd = STDIN_FILENO; quiet >= 0 && fd <= STDOUT_FILENO; fd++)
+		dup2(quiet, fd);
+	VEC_EACH (setting, &command->environment)
+		putenv(arena_strdup(arena, *setting));
+	raise(SIGSTOP);
+	if (!command->folder || chdir(command->folder) == 0)
+		execvp(command->argv.items[0], (char **)command->argv.items);
+	perror(command->argv.items[0]);
+	_exit(STATUS_NOT_RUN);
+}
+
+static void *begin_run(struct tracer *tracer, pid_t pid)
+{
+	struct arena *arena = tracer->arena;
+	struct words argv = { 0 };
+	size_t size = 0;
+
+	if (!paths_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
+		return NULL;
+	const char *text = file_read(arena, arena_printf(arena, "/proc/%d/cmdline", pid),
+	                             MAX_COMMAND_LINE, &size);
+	for (const char *word = text; word && word < text + size; word += strlen(word) + 1)
+		words_add(arena, &argv, word);
+	return tracer->hooks->begin(tracer->hooks->context, &argv);
+}
+
+static void end_run(struct tracer *tracer, void **run)
+{
+	if (*run)
+		tracer->hooks->end(*run);
+	*run = NULL;
+}
+
+/* A step's trap comes from the kernel. One from kill() is the program's own business. */
+static bool is_step(pid_t pid, int signal)
+{
+	siginfo_t info;
+
+	return signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, pid, NULL, &info) == 0 &&
+	       info.si_code > 0;
+}
+
+static void resume(struct tracer *tracer, pid_t pid, int status, void **run)
+{
+	int event = status >> 16;
+	long signal = event ? 0 : WSTOPSIG(status);
+	struct __ptrace_syscall_info info;
+
+	if (event == PTRACE_EVENT_EXEC) {
+		end_run(tracer, run);
+		*run = begin_run(tracer, pid);
+	}
+	if (*run && is_step(pid, signal)) {
+		signal = 0;
+		if (ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof(info), &info) < 0 ||
+		    !tracer->hooks->step(*run, info.instruction_pointer))
+			end_run(tracer, run);
+	}
+	ptrace(*run ? PTRACE_SINGLESTEP : PTRACE_CONT, pid, NULL, signal);
+}
+
+int trace_run(struct arena *arena, struct diag *diag, const struct process *command,
+              const char *executable, const struct trace_hooks *hooks)
+{
+	long options = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+	struct tracer tracer = { arena, executable, hooks, { 0 } };
+	int status;
+
+	fflush(NULL);
+	pid_t child = fork();
+	if (child == 0)
+		start_child(arena, command);
+	if (child < 0 || waitpid(child, &status, WUNTRACED) < 0 ||
+	    ptrace(PTRACE_SEIZE, child, NULL, options) < 0) {
+		diag_error(diag, NOWHERE, "cannot trace %s: %m", command->argv.items[0]);
+		diag_note(diag, "recording needs ptrace; see kernel.yama.ptrace_scope and the "
+		                "container's policy");
+		if (child > 0 && kill(child, SIGKILL) == 0)
+			process_wait(child);
+		return -1;
+	}
+	kill(child, SIGCONT);
+	for (pid_t pid; (pid = waitpid(-1, &status, __WALL)) > 0 || errno == EINTR;) {
+		if (pid < 0)
+			continue;
+		void **run = map_slot(arena, &tracer.runs, &pid, sizeof(pid));
+		if (WIFSTOPPED(status)) {
+			resume(&tracer, pid, status, run);
+			continue;
+		}
+		end_run(&tracer, run);
+		if (pid == child)
+			break;
+	}
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
