@@ -13,7 +13,7 @@ const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
 /* Its links show which programs can be stopped, for the builds that hold them all in one file. */
 static const struct build alone = { .name = "static", .kind = STATIC, .stopped = true };
 
-const char *build_path(const struct maker *maker, const struct build *build, const char *name)
+const char *build_place(const struct maker *maker, const struct build *build, const char *name)
 {
 	return maker_path(
 		maker,
@@ -74,7 +74,7 @@ static struct pipeline_options crunch_options(const struct maker *maker, const s
 {
 	struct pipeline_options options = maker->job->options;
 
-	options.output = build_path(maker, build, path_base(options.output));
+	options.output = build_place(maker, build, path_base(options.output));
 	options.work =
 		arena_printf(maker->arena, "%s.work", path_folder(maker->arena, options.output));
 	options.no_arena |= build->kind != CRUNCHED;
@@ -118,7 +118,7 @@ static bool make_separate(const struct maker *maker, const struct build *build,
 
 	for (size_t i = 0; i < config->programs.count; i++)
 		link_alone(maker, build, &lines[i],
-		           build_path(maker, build, config->programs.items[i].name), true);
+		           build_place(maker, build, config->programs.items[i].name), true);
 	return jobs_run(maker->jobs);
 }
 
@@ -136,7 +136,7 @@ static bool has_stop(const char *path)
 /* A program with an entry point of its own never reaches the stop, and would really run. */
 static bool would_stop(const struct maker *maker, const struct build *build, const char *name)
 {
-	return has_stop(build_path(maker, build->kind == DYNAMIC ? build : &alone, name));
+	return has_stop(build_place(maker, build->kind == DYNAMIC ? build : &alone, name));
 }
 
 static void add_entries(const struct maker *maker, struct build *build)
@@ -146,7 +146,7 @@ static void add_entries(const struct maker *maker, struct build *build)
 
 	for (size_t i = 0; i < config->programs.count; i++) {
 		const char *name = config->programs.items[i].name;
-		const char *file = build->box ? build->box : build_path(maker, build, name);
+		const char *file = build->box ? build->box : build_place(maker, build, name);
 
 		if (!file_is_regular(file))
 			build->problem = arena_printf(maker->arena, "%s does not link: %s", name,

@@ -43,6 +43,6 @@ const char *build_twin(const struct maker *maker, const struct build *build,
                        const struct entry *entry);
 
 /* For the makers of builds: where one's files go, and adding to it. */
-const char *build_path(const struct maker *maker, const struct build *build, const char *name);
+const char *build_place(const struct maker *maker, const struct build *build, const char *name);
 void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
                const char *file);

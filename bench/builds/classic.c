@@ -138,7 +138,8 @@ const char *classic_make(const struct maker *maker, const struct build *build, b
 	const struct config *config = maker->job->config;
 	const char *objcopy = find_objcopy(maker), *dispatcher = make_dispatcher(maker, build);
 	struct words libraries = { 0 };
-	struct recipe link = { .output = build_path(maker, build, with_symbols ? "twin" : "crunch"),
+	struct recipe link = { .output =
+		                       build_place(maker, build, with_symbols ? "twin" : "crunch"),
 		               .folder = final_line(maker)->folder,
 		               .links = true };
 
