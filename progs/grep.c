@@ -264,10 +264,8 @@ static void search_path(int dir, const char *name, const char *path)
 	if (fd >= 0) {
 		search_file(fd, path);
 		close(fd);
-	} else if (option['s']) {
-		failure_count++;
 	} else {
-		fail_on(path);
+		fail_on_unless(option['s'], path);
 	}
 }
 

@@ -2,13 +2,6 @@
 
 #include <sys/mount.h>
 
-static bool lies_within(const char *path, const char *folder)
-{
-	size_t size = strcmp(folder, "/") ? strlen(folder) : 0;
-
-	return !strncmp(path, folder, size) && (!path[size] || path[size] == '/');
-}
-
 static void release(const char *path, int flags)
 {
 	struct mounts live;
@@ -20,7 +13,7 @@ static void release(const char *path, int flags)
 		return;
 	}
 	for (size_t i = live.count; i--;)
-		if (lies_within(live.items[i].target, found->target) &&
+		if (path_is_within(live.items[i].target, found->target) &&
 		    !mounts_release(live.items[i].target, flags, option['r']))
 			return;
 }

@@ -8,7 +8,7 @@ const struct account *account_list(enum account_kind kind)
 	if (list->data)
 		return (const struct account *)list->data;
 	file_load(kind == USER ? "/etc/passwd" : "/etc/group", &texts[kind]);
-	for (char *rest = texts[kind].data, *line; (line = strsep(&rest, "\r\n"));) {
+	for (char *rest = text_start(texts[kind].data), *line; (line = strsep(&rest, "\r\n"));) {
 		char *fields[4];
 		count_t id;
 

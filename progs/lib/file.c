@@ -116,23 +116,3 @@ int time_compare(const struct timespec *a, const struct timespec *b)
 		return a->tv_sec < b->tv_sec ? -1 : 1;
 	return (a->tv_nsec > b->tv_nsec) - (a->tv_nsec < b->tv_nsec);
 }
-
-const char *path_last(const char *path)
-{
-	const char *last = path;
-
-	for (; *path; path++)
-		if (path[0] == '/' && path[1] && path[1] != '/')
-			last = path + 1;
-	return last;
-}
-
-bool path_is_dots(const char *path)
-{
-	const char *last = path_last(path);
-
-	if (*last++ != '.')
-		return false;
-	last += *last == '.';
-	return !*last || *last == '/';
-}

@@ -32,7 +32,7 @@ bool mounts_load(const char *path, struct mounts *table)
 		buffer_free(&text);
 		return false;
 	}
-	char *rest = text.data + (strncmp(text.data, "\xef\xbb\xbf", 3) ? 0 : 3);
+	char *rest = text_start(text.data);
 	for (char *line; (line = strsep(&rest, "\r\n"));) {
 		struct mount entry;
 
@@ -66,16 +66,6 @@ const struct mount *mounts_find(const struct mounts *table, const char *path)
 			by_source = entry;
 	}
 	return by_target ? by_target : by_source;
-}
-
-bool list_has(const char *list, const char *word)
-{
-	for (size_t size; *list; list += size + (list[size] == ',')) {
-		size = strcspn(list, ",");
-		if (!strncmp(list, word, size) && !word[size])
-			return true;
-	}
-	return false;
 }
 
 bool mounts_type_passes(const char *type, const char *list)

@@ -19,8 +19,6 @@ struct mounts {
 bool mounts_load(const char *path, struct mounts *table);
 /* The last entry mounted on the path or, failing that, from it. NULL if there is none. */
 const struct mount *mounts_find(const struct mounts *table, const char *path);
-/* Whether a list with commas between its words holds this one. */
-bool list_has(const char *list, const char *word);
 /* Whether a type passes a list as -t takes it: "ext4,vfat", "noproc,sysfs", or NULL for any. */
 bool mounts_type_passes(const char *type, const char *list);
 /* Unmounts or, with `or_read_only`, settles for a read-only mount. Reports a failure. */

@@ -50,6 +50,8 @@ void notice(const char *format, ...) FORMAT(1);
 /* Reports a failure that the program carries on after. Both return false. */
 bool fail(const char *format, ...) FORMAT(1);
 bool fail_on(const char *path);
+/* Counts the failure even if it is `silent`. */
+void fail_on_unless(bool silent, const char *path);
 _Noreturn void die(const char *format, ...) FORMAT(1);
 _Noreturn void die_on(const char *path);
 /* Asks "ACTION 'PATH'?" and reads one line of standard input. */
@@ -157,5 +159,11 @@ int time_compare(const struct timespec *a, const struct timespec *b);
 const char *path_last(const char *path);
 /* Whether the last component is "." or "..". */
 bool path_is_dots(const char *path);
+/* Whether one canonical path is the other or lies below it. */
+bool path_is_within(const char *path, const char *folder);
+/* Passes over a byte-order mark. */
+char *text_start(char *text);
+/* Whether a list with commas between its words holds this one. */
+bool list_has(const char *list, const char *word);
 
 #endif

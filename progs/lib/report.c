@@ -49,6 +49,14 @@ bool fail_on(const char *path)
 	return fail("%s: %m", path);
 }
 
+void fail_on_unless(bool silent, const char *path)
+{
+	if (silent)
+		failure_count++;
+	else
+		fail_on(path);
+}
+
 void die(const char *format, ...)
 {
 	va_list arguments;

@@ -21,10 +21,7 @@ static struct frame *top_frame(const struct walker *walker)
 
 static void walk_fail(const struct walker *walker)
 {
-	if (walker->flags & WALK_SILENT)
-		failure_count++;
-	else
-		fail_on(walker->trail.path.data);
+	fail_on_unless(walker->flags & WALK_SILENT, walker->trail.path.data);
 }
 
 static bool call(struct walker *walker, struct visit *visit)

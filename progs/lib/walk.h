@@ -22,6 +22,7 @@ struct visit {
 	size_t depth;
 	bool followed; /* A symbolic link here stands for its target. */
 	bool leaving;  /* This is a folder's second visit, after its contents. */
+	bool marked;   /* The visitor's, kept from a folder's first visit to its second. */
 	count_t tally; /* The visitor's to add to. On leaving it includes that of the contents. */
 };
 

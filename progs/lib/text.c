@@ -1,0 +1,43 @@
+#include "prog.h"
+
+const char *path_last(const char *path)
+{
+	const char *last = path;
+
+	for (; *path; path++)
+		if (path[0] == '/' && path[1] && path[1] != '/')
+			last = path + 1;
+	return last;
+}
+
+bool path_is_dots(const char *path)
+{
+	const char *last = path_last(path);
+
+	if (*last++ != '.')
+		return false;
+	last += *last == '.';
+	return !*last || *last == '/';
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+	size_t size = strcmp(folder, "/") ? strlen(folder) : 0;
+
+	return !strncmp(path, folder, size) && (!path[size] || path[size] == '/');
+}
+
+char *text_start(char *text)
+{
+	return text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3);
+}
+
+bool list_has(const char *list, const char *word)
+{
+	for (size_t size; *list; list += size + (list[size] == ',')) {
+		size = strcspn(list, ",");
+		if (!strncmp(list, word, size) && !word[size])
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,68 @@
+#include "lib/target.h"
+
+static bool create(const char *source, const char *path)
+{
+	return !(option['s'] ? symlink(source, path)
+	                     : linkat(AT_FDCWD, source, AT_FDCWD, path,
+	                              option_last("LP") == 'L' ? AT_SYMLINK_FOLLOW : 0));
+}
+
+/* Whether the link made as `fresh` would take the place of the very file it leads to. */
+static bool replaces_itself(const char *source, const char *target, const char *fresh)
+{
+	struct stat old, link;
+
+	if (lstat(target, &old) || lstat(fresh, &link))
+		return false;
+	/* Another name of the same file may be replaced. `fresh` is itself one of the names. */
+	if (same_file(&link, &old))
+		return old.st_nlink <= 2 || !strcmp(source, target);
+	return target_is_source(AT_FDCWD, fresh, &link, &old);
+}
+
+/* The link is made beside the old file and renamed over it, so a failure loses nothing. */
+static bool replace(const char *source, const char *target)
+{
+	struct buffer fresh = { 0 };
+	bool done = false;
+
+	target_temporary(target, &fresh);
+	if (!create(source, fresh.data)) {
+		fail("%s to %s: %m", target, source);
+	} else {
+		if (replaces_itself(source, target, fresh.data))
+			fail("%s and %s are the same file", source, target);
+		else
+			done = !rename(fresh.data, target) || fail_on(target);
+		/* Renaming one name of a file to another leaves both. */
+		unlink(fresh.data);
+	}
+	buffer_free(&fresh);
+	return done;
+}
+
+static bool make_link(const char *source, const char *target)
+{
+	int rule = option_last("fi");
+
+	if (!create(source, target)) {
+		if (errno != EEXIST || !rule)
+			return fail("%s to %s: %m", target, source);
+		if ((rule == 'i' && !confirm("replace", target)) || !replace(source, target))
+			return false;
+	}
+	if (option['v'])
+		out_format("'%s' %c> '%s'\n", target, option['s'] ? '-' : '=', source);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	(void)argc;
+	argv = options_parse(argv, "f(force)hiLnPs(symbolic)Tt:v(verbose)",
+	                     "[-fhiLnPsTv] [-t DIRECTORY] SOURCE... [TARGET]");
+	char *here[] = { *argv, ".", NULL };
+	bool alone = operands_expect(argv, 1, INT_MAX) == 1 && !option_last("Tt");
+	target_each(alone ? here : argv, !option_last("hn") || option['t'], make_link);
+	return finish();
+}
