@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -107,6 +108,12 @@ bool process_report(struct arena *arena, struct diag *diag, struct place place, 
 		note_tail(diag, log);
 		diag_note(diag, "whole log: %s", process->log);
 	}
+	/* The tool's own word for it may not have fitted in the log. */
+	struct statvfs disk;
+	const char *folder = process->log ? path_folder(arena, process->log) : NULL;
+	if (folder && statvfs(folder, &disk) == 0 && disk.f_blocks &&
+	    (!disk.f_bavail || (disk.f_files && !disk.f_favail)))
+		diag_note(diag, "%s: %s", folder, strerror(ENOSPC));
 	return false;
 }
 

@@ -115,7 +115,9 @@ struct flag flag_next(struct arena *arena, const struct words *args, size_t *ind
 	/* -lNAME is always a library, and -L=DIR keeps its equals sign. */
 	bool joined = !two_dashes && (name[0] == 'l' || name[0] == 'L') && name[1];
 	const struct rule *rule = joined ? NULL : find_rule(rules, COUNT_OF(rules), name, length);
-	if (!rule && !two_dashes && strchr("lLmOuRy", name[0])) {
+	/* -uNAME and the like, unless it is a long flag that we do not know. */
+	if (!rule &&
+	    (joined || (!two_dashes && strchr("mOuRy", name[0]) && !strpbrk(name, "-=")))) {
 		rule = find_rule(rules, COUNT_OF(rules), name, 1);
 		value = name + 1;
 	}

@@ -365,9 +365,10 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 		return NULL;
 	}
 	if (!object->source) {
-		const char *member = strrchr(name, '(');
+		const char *member = text_ends_with(name, ")") ? strrchr(name, '(') : NULL;
 
-		object->source = path_base(member ? member + 1 : name);
+		object->source = path_base(
+			member ? arena_copy(model->arena, member + 1, strlen(member) - 2) : name);
 	}
 	return object;
 }

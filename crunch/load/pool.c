@@ -28,15 +28,16 @@ bool pool_has_file(struct pool *pool, const char *path)
 	return strcmp(*answer, "yes") == 0;
 }
 
-static char *read_input(struct pool *pool, const char *path, size_t *size)
+static char *read_input(struct pool *pool, const char *name, const char *path, size_t *size)
 {
 	stamp_add(pool->arena, &pool->stamp, path);
 	char *bytes = file_read(pool->arena, path, MAX_FILE_SIZE, size);
 
 	if (!bytes)
-		diag_error(pool->diag, IN_FILE(path), "cannot read: %m");
+		diag_error(pool->diag, IN_FILE(name), "cannot read%s%s: %m",
+		           name == path ? "" : " ", name == path ? "" : path);
 	else if (*size == 0)
-		diag_error(pool->diag, IN_FILE(path), "cannot use this file: it is empty");
+		diag_error(pool->diag, IN_FILE(name), "cannot use this file: it is empty");
 	return bytes && *size ? bytes : NULL;
 }
 
@@ -44,7 +45,7 @@ const struct input_file *pool_open_again(struct pool *pool, const char *path)
 {
 	struct input_file *file = ARENA_NEW(pool->arena, struct input_file);
 	size_t size;
-	char *bytes = read_input(pool, path, &size);
+	char *bytes = read_input(pool, path, path, &size);
 
 	if (!bytes)
 		return NULL;
@@ -93,14 +94,14 @@ const struct object *pool_member(struct pool *pool, struct archive *archive, siz
 
 	if (member->object)
 		return member->object;
+	const char *name = arena_printf(arena, "%s(%s)", archive->path, member->name);
 	if (!member->bytes)
 		member->bytes = read_input(
-			pool, path_join(arena, path_folder(arena, archive->path), member->name),
+			pool, name,
+			path_join(arena, path_folder(arena, archive->path), member->name),
 			&member->size);
 	if (member->bytes)
 		member->object =
-			object_load(pool->model, pool->diag,
-		                    arena_printf(arena, "%s(%s)", archive->path, member->name),
-		                    member->bytes, member->size);
+			object_load(pool->model, pool->diag, name, member->bytes, member->size);
 	return member->object;
 }

@@ -36,15 +36,15 @@ static bool is_safe(struct scope *scope)
 	return scope_find(scope, "malloc") != NULL;
 }
 
-void scope_apply_arena(struct scope *scope)
+void scope_apply_arena(struct scope *scope, bool wanted)
 {
-	if (!is_safe(scope))
-		return;
+	bool applies = wanted && is_safe(scope);
+
 	for (size_t i = 0; i < COUNT_OF(family); i++) {
 		const struct symbol *real = scope_find(scope, family[i]);
 		char name[64];
 
-		if (!real)
+		if (!real || !real->piece || !real->object->in_libc)
 			continue;
 		/* The allocator's own objects call each other with blocks that must be its own. */
 		VEC_PUSH(scope->arena, &scope->allocator, real->object);
@@ -55,8 +55,10 @@ void scope_apply_arena(struct scope *scope)
 		VEC_EACH (alias, &real->piece->symbols) {
 			struct meaning *meaning = scope_meaning(scope, (*alias)->global);
 
-			if ((*alias)->value == real->value && meaning->symbol == *alias)
-				meaning->in_arena = ours;
+			if ((*alias)->value != real->value || meaning->symbol != *alias)
+				continue;
+			meaning->allocates = true;
+			meaning->in_arena = applies ? ours : 0;
 		}
 	}
 }

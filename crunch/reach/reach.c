@@ -19,6 +19,7 @@ struct walker {
 	struct graph *graph;
 	struct reached *program;
 	const struct link *link;
+	const struct object *start_file;
 	uint32_t from; /* the node being expanded */
 	struct map ifuncs_by_symbol;
 	VEC(struct ifunc) ifuncs; /* this program's */
@@ -125,6 +126,16 @@ static void report_undefined(struct walker *walker, name_id name, const struct o
 		          walker->link->program);
 }
 
+/* The start file takes main's address only for libc to call it, and so is the same in all programs.
+ */
+static bool only_calls(const struct walker *walker, const struct reloc *reloc)
+{
+	if (reloc->role == RELOC_BRANCH)
+		return machine_branches_to_symbol(walker->graph->runtime->machine, reloc->addend);
+	return reloc->symbol->object == walker->start_file &&
+	       strcmp(reloc->symbol->name, "main") == 0;
+}
+
 static struct edge follow(struct walker *walker, const struct reloc *reloc)
 {
 	const struct symbol *reference = reloc->symbol;
@@ -133,21 +144,20 @@ static struct edge follow(struct walker *walker, const struct reloc *reloc)
 		return edge_to_name(walker, "__tls_get_addr");
 	if (!reference->global)
 		return edge_to(walker, reference);
-	name_id name = scope_target(&walker->scope, reference);
-	const struct meaning *meaning = scope_meaning(&walker->scope, name);
-	const struct symbol *symbol = meaning->symbol;
+	struct target target = scope_target(&walker->scope, reference);
+	const struct symbol *symbol = scope_meaning(&walker->scope, target.name)->symbol;
 
 	if (!symbol) {
 		/* An empty relocation only asks that its symbol be kept, if there is one. */
 		if (!reference->weak && reloc->type)
-			report_undefined(walker, name, reference->object);
+			report_undefined(walker, target.name, reference->object);
 		return (struct edge){ .kind = TO_NULL,
 			              .type = reference->type == STT_TLS ? STT_TLS : STT_NOTYPE };
 	}
 	struct edge edge = edge_to(walker, symbol);
-	if (edge.kind == TO_PIECE && edge.type == STT_FUNC && reloc->role == RELOC_BRANCH &&
-	    machine_branches_to_symbol(walker->graph->runtime->machine, reloc->addend))
-		edge.call = name;
+	if (edge.kind == TO_PIECE && edge.type == STT_FUNC && target.usual &&
+	    only_calls(walker, reloc))
+		edge.call = reference->global;
 	return edge;
 }
 
@@ -255,7 +265,7 @@ static void check_unreached(struct walker *walker)
 				if (!reference->global || reference->weak || !reloc->type ||
 				    reloc->role == RELOC_TLS_CALL)
 					continue;
-				name_id name = scope_target(scope, reference);
+				name_id name = scope_target(scope, reference).name;
 				if (!scope_meaning(scope, name)->symbol)
 					report_undefined(walker, name, member->object);
 			}
@@ -357,6 +367,9 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 	         (struct reached){ .resolution = resolution, .first = graph->nodes.count });
 	walker->program = &graph->programs.items[graph->programs.count - 1];
 	walker->link = resolution->link;
+	walker->start_file = resolution->members.count && !resolution->members.items[0].own
+	                             ? resolution->members.items[0].object
+	                             : NULL;
 	walker->ifuncs.count = 0;
 	walker->ifunc_table = model_piece(graph->model, PIECE_CONSTANT, "ifunc table");
 
@@ -367,8 +380,7 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 	scope_provide_linker_names(scope);
 	scope_provide(scope, RUNTIME_PREFIX "crunch_ifunc_table",
 	              model_symbol(graph->model, walker->ifunc_table, 0));
-	if (arena)
-		scope_apply_arena(scope);
+	scope_apply_arena(scope, arena);
 
 	add_roots(walker);
 	for (uint32_t node = walker->program->first; node < graph->nodes.count; node++)

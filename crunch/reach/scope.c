@@ -73,24 +73,24 @@ void scope_provide(struct scope *scope, const char *name, const struct symbol *s
 		meaning->symbol = symbol;
 }
 
-name_id scope_target(struct scope *scope, const struct symbol *reference)
+struct target scope_target(struct scope *scope, const struct symbol *reference)
 {
 	name_id name = reference->global;
 	const struct meaning *meaning = scope_meaning(scope, name);
+	bool lld = scope->resolution->link->call.linker == LINKER_LLD;
 
 	if (name == scope->file_header && reference->object == scope->starter)
-		return scope->own_headers;
-	/* GNU ld leaves a reference alone in the object that defines the name; lld does not. */
-	if (meaning->wrapped && !reference->object->in_runtime &&
-	    (reference->home == HOME_UNDEFINED ||
-	     scope->resolution->link->call.linker == LINKER_LLD)) {
+		return (struct target){ scope->own_headers, false };
+	if (meaning->wrapped) {
+		/* GNU ld does not wrap a reference in the object that defines the name; lld does.
+		 */
+		if (reference->object->in_runtime || (reference->home != HOME_UNDEFINED && !lld))
+			return (struct target){ name, false };
 		name = meaning->wrapped;
 		meaning = scope_meaning(scope, name);
 	}
-	if (!meaning->in_arena)
-		return name;
-	VEC_EACH (object, &scope->allocator)
-		if (*object == reference->object)
-			return name;
-	return meaning->in_arena;
+	for (size_t i = 0; meaning->allocates && i < scope->allocator.count; i++)
+		if (scope->allocator.items[i] == reference->object)
+			return (struct target){ name, false };
+	return (struct target){ meaning->in_arena ? meaning->in_arena : name, true };
 }

@@ -8,6 +8,7 @@ struct meaning {
 	const struct binding *binding; /* NULL if no object of the program has the name */
 	const struct symbol *symbol;
 	name_id wrapped;  /* what an undefined reference means instead */
+	bool allocates;   /* it is of the malloc family */
 	name_id in_arena; /* what a reference from outside the allocator means instead */
 };
 
@@ -45,8 +46,12 @@ const struct symbol *scope_find(struct scope *scope, const char *name);
 bool scope_lacks(struct scope *scope, const char *name);
 /* Defines the name if it has no definition, as PROVIDE does in a linker script. */
 void scope_provide(struct scope *scope, const char *name, const struct symbol *symbol);
-/* The name that a reference means after --wrap and the arena have had their say. */
-name_id scope_target(struct scope *scope, const struct symbol *reference);
+struct target {
+	name_id name; /* what a reference means after --wrap and the arena have had their say */
+	bool usual;   /* and that is what its name means in the program's other objects too */
+};
+
+struct target scope_target(struct scope *scope, const struct symbol *reference);
 
 /* join.c: puts together the sections whose order the program can see, and defines their bounds. */
 bool scope_join_sections(struct scope *scope, struct diag *diag);
@@ -54,7 +59,7 @@ bool scope_join_sections(struct scope *scope, struct diag *diag);
 void scope_provide_linker_names(struct scope *scope);
 /* A symbol that stands for a name of the final link. */
 const struct symbol *scope_linker_symbol(struct scope *scope, const char *name);
-/* arena.c: sends the malloc family through the start-up arena, if that is safe here. */
-void scope_apply_arena(struct scope *scope);
+/* arena.c: sends the malloc family through the start-up arena, if that is wanted and safe. */
+void scope_apply_arena(struct scope *scope, bool wanted);
 /* dynamic.c: refuses a program that a shared library would bind to, since that holds for all. */
 bool scope_check_dynamic(struct scope *scope, struct diag *diag);
