@@ -26,8 +26,9 @@ static struct outer_make read_makeflags(struct arena *arena)
 	struct words words = words_split(arena, flags ? flags : "");
 	struct outer_make outer = { 0 };
 
-	VEC_EACH (word, &words) {
-		const char *next = word[1] ? word[1] : "", *value;
+	for (size_t i = 0; i < words.count; i++) {
+		const char **word = &words.items[i];
+		const char *next = i + 1 < words.count ? word[1] : "", *value;
 
 		if (strcmp(*word, "--") == 0)
 			break;

@@ -7,6 +7,7 @@
 #include "capture/library.h"
 #include "capture/line.h"
 #include "capture/makefile.h"
+#include "config/paths.h"
 #include "package/package.h"
 
 enum { MAX_MISSING_SHOWN = 20 };
@@ -22,50 +23,51 @@ struct plan {
 };
 
 struct state {
-	struct builder builder;
+	struct workshop workshop;
 	VEC(struct plan) plans;
 	struct libraries libraries;
 	struct makefiles makefiles;
 	struct words libs, kept;
 };
 
-static bool place_plan(struct builder *builder, const struct packages *packages, struct plan *plan)
+static bool place_plan(struct workshop *workshop, const struct packages *packages,
+                       struct plan *plan)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	const struct config_program *program = plan->program;
 	bool open = plan->origin.kind ? plan->origin.yields : !program->srcdir || program->from;
 
 	if (open && package_offers(packages, program)) {
 		plan->origin = (struct origin){ 0 };
-		plan->link = package_find(arena, builder->diag, packages, program);
+		plan->link = package_find(arena, workshop->diag, packages, program);
 		return plan->link != NULL;
 	}
 	if (plan->origin.kind)
 		return true;
-	locate_report(arena, builder->diag, builder->config, program);
-	package_note_candidates(arena, builder->diag, packages, program->name);
+	locate_report(arena, workshop->diag, workshop->config, program);
+	package_note_candidates(arena, workshop->diag, packages, program->name);
 	return false;
 }
 
 static bool locate_all(struct state *state, unsigned jobs)
 {
-	struct builder *builder = &state->builder;
-	struct arena *arena = builder->arena;
-	const struct config *config = builder->config;
+	struct workshop *workshop = &state->workshop;
+	struct arena *arena = workshop->arena;
+	const struct config *config = workshop->config;
 	struct words cflags = config_crunch_flags(arena, NULL, false);
 	size_t missing = 0;
 
 	words_add_all(arena, &cflags, &config->cflags);
 	const struct packages *packages =
-		package_build_all(arena, builder->diag, config, &cflags, builder->work, jobs);
+		package_build_all(arena, workshop->diag, config, &cflags, workshop->work, jobs);
 	if (!packages)
 		return false;
 	VEC_EACH (program, &config->programs) {
-		struct plan plan = { program, .origin = locate_program(arena, builder->diag, config,
-			                                               program) };
+		struct plan plan = { program, .origin = locate_program(arena, workshop->diag,
+			                                               config, program) };
 
-		if (!place_plan(builder, packages, &plan) && ++missing == MAX_MISSING_SHOWN)
-			return diag_error(builder->diag, IN_FILE(config->path), "too many errors");
+		if (!place_plan(workshop, packages, &plan) && ++missing == MAX_MISSING_SHOWN)
+			return diag_error(workshop->diag, IN_FILE(config->path), "too many errors");
 		VEC_PUSH(arena, &state->plans, plan);
 	}
 	return !missing;
@@ -73,58 +75,58 @@ static bool locate_all(struct state *state, unsigned jobs)
 
 static bool find_libraries(struct state *state)
 {
-	struct builder *builder = &state->builder;
-	const struct config *config = builder->config;
-	unsigned errors = builder->diag->errors;
+	struct workshop *workshop = &state->workshop;
+	const struct config *config = workshop->config;
+	unsigned errors = workshop->diag->errors;
 	bool shared_cxx = false;
 
-	state->libs = library_replace(builder, &state->libraries, IN_FILE(config->path),
+	state->libs = library_replace(workshop, &state->libraries, IN_FILE(config->path),
 	                              &config->libs, &shared_cxx);
 	VEC_EACH (plan, &state->plans) {
 		plan->cxx = shared_cxx || compile_has_cxx(&plan->origin.sources);
-		plan->lib = library_replace(builder, &state->libraries, plan->program->place,
+		plan->lib = library_replace(workshop, &state->libraries, plan->program->place,
 		                            &plan->program->lib, &plan->cxx);
-		builder->has_cxx |= plan->cxx || words_contain(&plan->lib, "-lstdc++");
+		workshop->has_cxx |= plan->cxx || words_contain(&plan->lib, "-lstdc++");
 	}
-	builder->has_cxx |= words_contain(&state->libs, "-lstdc++");
-	return builder->diag->errors == errors;
+	workshop->has_cxx |= words_contain(&state->libs, "-lstdc++");
+	return workshop->diag->errors == errors;
 }
 
 static bool queue_program(struct state *state, struct plan *plan)
 {
-	struct builder *builder = &state->builder;
+	struct workshop *workshop = &state->workshop;
 	const struct config_program *program = plan->program;
 
 	if (plan->origin.kind == ORIGIN_SOURCES) {
 		struct unit unit = { program->place, plan->origin.root, plan->origin.sources,
-			             builder_folder(builder, "objects", program->name),
+			             workshop_folder(workshop, "objects", program->name),
 			             plan->cxx || words_contain(&plan->lib, "-lstdc++") ||
 			                     words_contain(&state->libs, "-lstdc++") };
 
-		return compile_unit(builder, &unit, &plan->objects);
+		return compile_unit(workshop, &unit, &plan->objects);
 	}
-	if (!makefile_is_needed(builder, &plan->origin))
+	if (!makefile_is_needed(workshop, &plan->origin))
 		return true;
-	plan->make = makefile_add(builder, &state->makefiles, program, &plan->origin);
+	plan->make = makefile_add(workshop, &state->makefiles, program, &plan->origin);
 	return plan->make != NULL;
 }
 
 static bool build_all(struct state *state)
 {
-	struct builder *builder = &state->builder;
+	struct workshop *workshop = &state->workshop;
 
-	if (!library_compile_all(builder, &state->libraries))
+	if (!library_compile_all(workshop, &state->libraries))
 		return false;
 	VEC_EACH (plan, &state->plans)
 		if (!queue_program(state, plan))
 			return false;
-	if (!jobs_run(builder->jobs))
+	if (!jobs_run(workshop->jobs))
 		return false;
-	library_archive_all(builder, &state->libraries);
-	if (!makefile_build_all(builder, &state->makefiles) || !jobs_run(builder->jobs))
+	library_archive_all(workshop, &state->libraries);
+	if (!makefile_build_all(workshop, &state->makefiles) || !jobs_run(workshop->jobs))
 		return false;
 	VEC_EACH (plan, &state->plans) {
-		words_add_all(builder->arena, &plan->objects,
+		words_add_all(workshop->arena, &plan->objects,
 		              plan->origin.kind == ORIGIN_MAKEFILE ? makefile_objects(plan->make)
 		                                                   : &plan->origin.objects);
 		plan->cxx |= plan->make && makefile_used_cxx(plan->make);
@@ -134,7 +136,7 @@ static bool build_all(struct state *state)
 
 static bool keep_all(struct state *state)
 {
-	struct builder *builder = &state->builder;
+	struct workshop *workshop = &state->workshop;
 
 	VEC_EACH (plan, &state->plans) {
 		struct words inputs = { 0 };
@@ -142,58 +144,64 @@ static bool keep_all(struct state *state)
 		if (!plan->program->keep.count)
 			continue;
 		if (plan->link)
-			return diag_error(builder->diag, plan->program->place,
+			return diag_error(workshop->diag, plan->program->place,
 			                  "'%s' comes from a package, so it can keep no symbols",
 			                  plan->program->name);
-		words_add_all(builder->arena, &inputs, &plan->objects);
-		words_add_all(builder->arena, &inputs, &plan->lib);
+		words_add_all(workshop->arena, &inputs, &plan->objects);
+		words_add_all(workshop->arena, &inputs, &plan->lib);
 		VEC_EACH (word, &state->libs)
 			if (text_after(*word, "-L"))
-				words_add(builder->arena, &inputs, *word);
-		plan->kept = keep_make_archive(builder, plan->program, &inputs);
+				words_add(workshop->arena, &inputs, *word);
+		plan->kept = keep_make_archive(workshop, plan->program, &inputs);
 		if (!plan->kept)
 			return false;
-		words_add(builder->arena, &state->kept, plan->kept);
+		words_add(workshop->arena, &state->kept, plan->kept);
 	}
-	return jobs_run(builder->jobs);
+	return jobs_run(workshop->jobs);
 }
 
-static struct words shared_part(const struct state *state, const char *own_kept)
+/* A package's link is whole, and must not find libc's names in another program's sources. */
+static struct words shared_part(const struct state *state, const char *own_kept, bool of_package)
 {
-	struct words kept = { 0 };
+	struct arena *arena = state->workshop.arena;
+	struct words libs = { 0 }, kept = { 0 };
 
+	for (size_t i = 0; i < state->libs.count; i++)
+		if (!of_package || state->libs.items[i] == state->workshop.config->libs.items[i])
+			words_add(arena, &libs, state->libs.items[i]);
 	VEC_EACH (archive, &state->kept)
 		if (*archive != own_kept)
-			words_add(state->builder.arena, &kept, *archive);
-	return line_shared(&state->builder, &state->libs, &kept);
+			words_add(arena, &kept, *archive);
+	return line_shared(&state->workshop, &libs, &kept);
 }
 
 static struct capture *write_lines(struct state *state)
 {
-	struct builder *builder = &state->builder;
-	struct arena *arena = builder->arena;
+	struct workshop *workshop = &state->workshop;
+	struct arena *arena = workshop->arena;
 	struct capture *capture = ARENA_NEW(arena, struct capture);
-	struct words flags = line_flags(builder), common = shared_part(state, NULL);
-	const char *here = locate_real(arena, ".");
+	struct words flags = line_flags(workshop), common = shared_part(state, NULL, false);
+	const char *here = paths_real(arena, ".");
 
 	capture->lines = ARENA_ARRAY(arena, struct link_line, state->plans.count);
 	VEC_EACH (plan, &state->plans) {
 		struct link_line *line = &capture->lines[plan - state->plans.items];
 		const struct package_link *link = plan->link;
-		struct words shared = plan->kept ? shared_part(state, plan->kept) : common;
+		struct words shared =
+			plan->kept || link ? shared_part(state, plan->kept, link != NULL) : common;
 
 		line->place = plan->program->place;
 		line->folder = link ? link->folder : here;
 		line->package = link ? link->package : NULL;
 		line->driver =
-			link ? link->driver : compile_driver(builder, line->place, plan->cxx);
+			link ? link->driver : compile_driver(workshop, line->place, plan->cxx);
 		if (!line->driver.count)
 			return NULL;
 		words_add_all(arena, &line->args, link ? &link->args : &flags);
 		words_add_all(arena, &line->args, &plan->objects);
 		words_add_all(arena, &line->args, &plan->lib);
 		words_add_all(arena, &line->args, &shared);
-		words_add_all(arena, &line->args, &builder->config->libs_so);
+		words_add_all(arena, &line->args, &workshop->config->libs_so);
 	}
 	return capture;
 }
@@ -201,11 +209,11 @@ static struct capture *write_lines(struct state *state)
 struct capture *capture_run(struct arena *arena, struct diag *diag, const struct config *config,
                             const char *work, unsigned jobs)
 {
-	struct state state = { .builder = { .arena = arena,
-		                            .diag = diag,
-		                            .config = config,
-		                            .work = work,
-		                            .jobs = jobs_new(arena, diag, jobs) } };
+	struct state state = { .workshop = { .arena = arena,
+		                             .diag = diag,
+		                             .config = config,
+		                             .work = work,
+		                             .jobs = jobs_new(arena, diag, jobs) } };
 
 	if (!locate_all(&state, jobs) || !find_libraries(&state) || !build_all(&state) ||
 	    !keep_all(&state))

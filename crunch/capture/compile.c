@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 struct compilation {
-	struct builder *builder;
+	struct workshop *workshop;
 	const char *source, *object, *rule, *stamp;
 	struct words key;
 	struct timespec queued;
@@ -23,26 +23,26 @@ bool compile_has_cxx(const struct words *sources)
 	return false;
 }
 
-struct words compile_driver(struct builder *builder, struct place place, bool cxx)
+struct words compile_driver(struct workshop *workshop, struct place place, bool cxx)
 {
-	const struct config *config = builder->config;
-	struct words driver = cxx ? config_cxx(builder->arena, config) : config->cc;
+	const struct config *config = workshop->config;
+	struct words driver = cxx ? config_cxx(workshop->arena, config) : config->cc;
 
 	if (!driver.count) {
-		diag_error(builder->diag, place, "C++ sources need a C++ compiler to match '%s'",
-		           words_join(builder->arena, &config->cc, " "));
-		diag_note(builder->diag, "install one, name one in CXX, or choose another cc");
+		diag_error(workshop->diag, place, "C++ sources need a C++ compiler to match '%s'",
+		           words_join(workshop->arena, &config->cc, " "));
+		diag_note(workshop->diag, "install one, name one in CXX, or choose another cc");
 	}
 	return driver;
 }
 
-struct words compile_cflags(struct builder *builder, bool cxx)
+struct words compile_cflags(struct workshop *workshop, bool cxx)
 {
 	struct words flags = { 0 };
 
-	VEC_EACH (flag, &builder->config->cflags)
+	VEC_EACH (flag, &workshop->config->cflags)
 		if (!text_after(*flag, "-std=") || (strstr(*flag, "++") != NULL) == cxx)
-			words_add(builder->arena, &flags, *flag);
+			words_add(workshop->arena, &flags, *flag);
 	return flags;
 }
 
@@ -51,37 +51,37 @@ static void add_prefix_map(struct arena *arena, struct words *argv, const char *
 	words_add(arena, argv, arena_printf(arena, "-ffile-prefix-map=%s=.", folder));
 }
 
-static void add_flags(struct builder *builder, const struct unit *unit, bool cxx,
+static void add_flags(struct workshop *workshop, const struct unit *unit, bool cxx,
                       struct words *argv)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	const char *here = path_folder(arena, path_absolute(arena, "."));
 	struct words ours = config_crunch_flags(arena, here, cxx || unit->unwinding);
-	struct words theirs = compile_cflags(builder, cxx);
+	struct words theirs = compile_cflags(workshop, cxx);
 
 	words_add_all(arena, argv, &ours);
-	VEC_EACH (folder, &builder->library_folders)
+	VEC_EACH (folder, &workshop->library_folders)
 		add_prefix_map(arena, argv, *folder);
 	add_prefix_map(arena, argv, unit->root);
 	words_add_all(arena, argv, &theirs);
 	WORDS_ADD(arena, argv, "-iquote", unit->root);
-	VEC_EACH (folder, &builder->library_folders)
+	VEC_EACH (folder, &workshop->library_folders)
 		WORDS_ADD(arena, argv, "-iquote", *folder);
 }
 
 static bool finish(struct jobs *jobs, const struct task *task, int status)
 {
 	const struct compilation *compilation = task->context;
-	struct builder *builder = compilation->builder;
-	struct arena *arena = builder->arena;
+	struct workshop *workshop = compilation->workshop;
+	struct arena *arena = workshop->arena;
 	struct words rule = depends_read(arena, compilation->rule, NULL);
 	const char *warnings = file_read(arena, task->process.log, SIZE_MAX, NULL);
 	struct stamp stamp = { 0 };
 
 	(void)jobs, (void)status;
 	if (warnings && *warnings) {
-		diag_warning(builder->diag, task->place, "from %s:", task->what);
-		diag_note(builder->diag, "%.4000s", warnings);
+		diag_warning(workshop->diag, task->place, "from %s:", task->what);
+		diag_note(workshop->diag, "%.4000s", warnings);
 	}
 	/* Assembly that is not preprocessed gets no rule. */
 	if (rule.count < 2) {
@@ -89,7 +89,7 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 		WORDS_ADD(arena, &rule, compilation->object, compilation->source);
 	}
 	rule.items[1] = compilation->source;
-	stamp_add(arena, &stamp, builder->compiler_stamp);
+	stamp_add(arena, &stamp, workshop->compiler_stamp);
 	stamp_add(arena, &stamp, compilation->object);
 	stamp_add_command(arena, &stamp,
 	                  &(struct words){ .items = task->process.argv.items, .count = 1 });
@@ -97,18 +97,18 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 		if (**word == '@')
 			stamp_add(arena, &stamp, *word + 1);
 	return !depends_stamp(arena, &stamp, &rule, &task->process.argv, compilation->queued) ||
-	       stamp_write(arena, builder->diag, &stamp, compilation->stamp, &compilation->key);
+	       stamp_write(arena, workshop->diag, &stamp, compilation->stamp, &compilation->key);
 }
 
-static void queue(struct builder *builder, const struct unit *unit, const struct words *command,
+static void queue(struct workshop *workshop, const struct unit *unit, const struct words *command,
                   const char *source, const char *object)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	struct compilation *compilation = ARENA_NEW(arena, struct compilation);
 	struct task task = { .place = unit->place, .done = finish, .context = compilation };
 	struct words *argv = &task.process.argv;
 
-	*compilation = (struct compilation){ builder, source, object,
+	*compilation = (struct compilation){ workshop, source, object,
 		                             .rule = arena_printf(arena, "%s.d", object),
 		                             .stamp = arena_printf(arena, "%s.stamp", object) };
 	words_add_all(arena, argv, command);
@@ -116,7 +116,7 @@ static void queue(struct builder *builder, const struct unit *unit, const struct
 		WORDS_ADD(arena, argv, "-MD", "-MF", compilation->rule, "-MT", "object");
 	WORDS_ADD(arena, argv, "-c", source, "-o", object);
 	words_add_all(arena, &compilation->key, argv);
-	words_add_all(arena, &compilation->key, &builder->compiler_key);
+	words_add_all(arena, &compilation->key, &workshop->compiler_key);
 	if (stamp_is_fresh(arena, compilation->stamp, &compilation->key))
 		return;
 	unlink(compilation->stamp);
@@ -125,18 +125,18 @@ static void queue(struct builder *builder, const struct unit *unit, const struct
 	task.process.log = arena_printf(arena, "%s.log", object);
 	/* The compiler would record this spelling of the folder, which no prefix map matches. */
 	words_add(arena, &task.process.environment, "PWD");
-	jobs_add(builder->jobs, &task);
+	jobs_add(workshop->jobs, &task);
 }
 
-bool compile_unit(struct builder *builder, const struct unit *unit, struct words *objects)
+bool compile_unit(struct workshop *workshop, const struct unit *unit, struct words *objects)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 
-	if (!unit->output || !builder_check_compiler(builder, unit->place))
+	if (!unit->output || !workshop_check_compiler(workshop, unit->place))
 		return false;
 	VEC_EACH (source, &unit->sources) {
 		bool cxx = sources_language(*source) == LANGUAGE_CXX;
-		struct words driver = compile_driver(builder, unit->place, cxx), command = { 0 };
+		struct words driver = compile_driver(workshop, unit->place, cxx), command = { 0 };
 		const char *object =
 			arena_printf(arena, "%s/%s.o", unit->output, path_base(*source));
 
@@ -146,8 +146,8 @@ bool compile_unit(struct builder *builder, const struct unit *unit, struct words
 		/* Clang warns of compiler flags that plain assembly has no use for. */
 		if (text_ends_with(*source, ".s"))
 			words_add(arena, &command, "-w");
-		add_flags(builder, unit, cxx, &command);
-		queue(builder, unit, &command, *source, object);
+		add_flags(workshop, unit, cxx, &command);
+		queue(workshop, unit, &command, *source, object);
 		words_add(arena, objects, object);
 	}
 	return true;

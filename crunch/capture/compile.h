@@ -1,7 +1,7 @@
 /* Compiling plain sources, which have no makefile. */
 #pragma once
 
-#include "capture/builder.h"
+#include "capture/workshop.h"
 
 struct unit {
 	struct place place;
@@ -12,10 +12,10 @@ struct unit {
 };
 
 /* Queues the sources whose objects are out of date, and appends the paths of all the objects. */
-bool compile_unit(struct builder *builder, const struct unit *unit, struct words *objects);
+bool compile_unit(struct workshop *workshop, const struct unit *unit, struct words *objects);
 
 bool compile_has_cxx(const struct words *sources);
 /* The C or the C++ driver. Empty after reporting that there is none. */
-struct words compile_driver(struct builder *builder, struct place place, bool cxx);
+struct words compile_driver(struct workshop *workshop, struct place place, bool cxx);
 /* The config's cflags, less a -std= that is meant for the other language. */
-struct words compile_cflags(struct builder *builder, bool cxx);
+struct words compile_cflags(struct workshop *workshop, bool cxx);

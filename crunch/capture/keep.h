@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "capture/builder.h"
+#include "capture/workshop.h"
 
 /* inputs are the program's objects and own libraries. The archive, or NULL on failure. */
-const char *keep_make_archive(struct builder *builder, const struct config_program *program,
+const char *keep_make_archive(struct workshop *workshop, const struct config_program *program,
                               const struct words *inputs);

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "capture/compile.h"
-#include "capture/locate.h"
+#include "config/paths.h"
 #include "config/sources.h"
 
 struct library {
@@ -11,34 +11,34 @@ struct library {
 	const char *archive;
 };
 
-static struct library *find_library(struct builder *builder, struct libraries *libraries,
+static struct library *find_library(struct workshop *workshop, struct libraries *libraries,
                                     struct place place, const char *folder)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	struct library *library = map_get(&libraries->by_folder, folder);
 
 	if (library)
 		return library;
 	library = ARENA_NEW(arena, struct library);
 	library->unit = (struct unit){ place, folder, sources_in(arena, folder), NULL, false };
-	library->unit.output = builder_folder(builder, "libraries",
-	                                      arena_printf(arena, "%zu", libraries->all.count));
+	library->unit.output = workshop_folder(workshop, "libraries",
+	                                       arena_printf(arena, "%zu", libraries->all.count));
 	library->archive = path_join(arena, library->unit.output,
 	                             arena_printf(arena, "%s.a", path_base(folder)));
 	if (!library->unit.sources.count)
-		diag_error(builder->diag, place, "the library folder %s holds no sources", folder);
+		diag_error(workshop->diag, place, "the library folder %s holds no sources", folder);
 	map_put(arena, &libraries->by_folder, folder, library);
 	VEC_PUSH(arena, &libraries->all, library);
-	words_add(arena, &builder->library_folders, folder);
+	words_add(arena, &workshop->library_folders, folder);
 	return library;
 }
 
-struct words library_replace(struct builder *builder, struct libraries *libraries,
+struct words library_replace(struct workshop *workshop, struct libraries *libraries,
                              struct place place, const struct words *list, bool *cxx)
 {
 	struct words replaced = { 0 };
 
-	words_add_all(builder->arena, &replaced, list);
+	words_add_all(workshop->arena, &replaced, list);
 	VEC_EACH (word, &replaced) {
 		bool is_operand = word > replaced.items &&
 		                  TEXT_IS(word[-1], "-L", "-Xlinker", "--sysroot", "-rpath");
@@ -47,30 +47,30 @@ struct words library_replace(struct builder *builder, struct libraries *librarie
 			continue;
 		if (file_is_folder(*word)) {
 			const struct library *library = find_library(
-				builder, libraries, place, locate_real(builder->arena, *word));
+				workshop, libraries, place, paths_real(workshop->arena, *word));
 
 			*cxx |= compile_has_cxx(&library->unit.sources);
 			*word = library->archive;
 		} else if (text_ends_with(*word, "/")) {
-			diag_error(builder->diag, place, "there is no library folder %s", *word);
+			diag_error(workshop->diag, place, "there is no library folder %s", *word);
 		}
 	}
 	return replaced;
 }
 
-bool library_compile_all(struct builder *builder, struct libraries *libraries)
+bool library_compile_all(struct workshop *workshop, struct libraries *libraries)
 {
 	VEC_EACH (library, &libraries->all) {
-		(*library)->unit.unwinding = builder->has_cxx;
-		if (!compile_unit(builder, &(*library)->unit, &(*library)->objects))
+		(*library)->unit.unwinding = workshop->has_cxx;
+		if (!compile_unit(workshop, &(*library)->unit, &(*library)->objects))
 			return false;
 	}
 	return true;
 }
 
-void library_archive_all(struct builder *builder, const struct libraries *libraries)
+void library_archive_all(struct workshop *workshop, const struct libraries *libraries)
 {
 	VEC_EACH (library, &libraries->all)
-		builder_add_archive(builder, (*library)->unit.place, &(*library)->objects,
-		                    (*library)->archive);
+		workshop_add_archive(workshop, (*library)->unit.place, &(*library)->objects,
+		                     (*library)->archive);
 }

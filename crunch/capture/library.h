@@ -1,7 +1,7 @@
 /* A folder of sources in a list of libraries stands for an archive of them. */
 #pragma once
 
-#include "capture/builder.h"
+#include "capture/workshop.h"
 
 struct libraries {
 	VEC(struct library *) all;
@@ -9,8 +9,8 @@ struct libraries {
 };
 
 /* The list with each folder replaced by its archive. *cxx is set if one of them holds C++. */
-struct words library_replace(struct builder *builder, struct libraries *libraries,
+struct words library_replace(struct workshop *workshop, struct libraries *libraries,
                              struct place place, const struct words *list, bool *cxx);
 /* Each queues its tasks. The objects must be there before the archives are queued. */
-bool library_compile_all(struct builder *builder, struct libraries *libraries);
-void library_archive_all(struct builder *builder, const struct libraries *libraries);
+bool library_compile_all(struct workshop *workshop, struct libraries *libraries);
+void library_archive_all(struct workshop *workshop, const struct libraries *libraries);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "capture/locate.h"
+#include "config/paths.h"
 
 #include <string.h>
 
@@ -20,22 +21,22 @@ static bool matters_to_link(const char *flag)
 	return false;
 }
 
-struct words line_flags(const struct builder *builder)
+struct words line_flags(const struct workshop *workshop)
 {
 	struct words flags = { 0 };
 
-	VEC_EACH (flag, &builder->config->cflags) {
+	VEC_EACH (flag, &workshop->config->cflags) {
 		if (TEXT_IS(*flag, "-mllvm", "-Xclang", "-Xassembler", "-Xpreprocessor") &&
 		    flag[1]) {
 			flag++;
 		} else if (TEXT_IS(*flag, "-target", "--sysroot") && flag[1]) {
-			WORDS_ADD(builder->arena, &flags, flag[0], flag[1]);
+			WORDS_ADD(workshop->arena, &flags, flag[0], flag[1]);
 			flag++;
 		} else if (matters_to_link(*flag)) {
-			words_add(builder->arena, &flags, *flag);
+			words_add(workshop->arena, &flags, *flag);
 		}
 	}
-	words_add_all(builder->arena, &flags, &builder->config->ldflags);
+	words_add_all(workshop->arena, &flags, &workshop->config->ldflags);
 	return flags;
 }
 
@@ -52,18 +53,18 @@ static bool has_group(const struct words *libs)
 	return false;
 }
 
-struct words line_shared(const struct builder *builder, const struct words *libs,
+struct words line_shared(const struct workshop *workshop, const struct words *libs,
                          const struct words *kept)
 {
-	struct arena *arena = builder->arena;
-	const struct config *config = builder->config;
+	struct arena *arena = workshop->arena;
+	const struct config *config = workshop->config;
 	struct words line = { 0 };
 
 	VEC_EACH (folder, &config->options.lib_folders)
 		add_search_folder(arena, &line, *folder);
 	VEC_EACH (libdir, &config->libdirs) {
 		struct words folders =
-			locate_object_folders(arena, config, locate_real(arena, *libdir));
+			locate_object_folders(arena, config, paths_real(arena, *libdir));
 
 		VEC_EACH (folder, &folders)
 			if (file_is_folder(*folder))

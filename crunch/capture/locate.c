@@ -1,18 +1,11 @@
 #include "capture/locate.h"
 
 #include "base/file.h"
+#include "config/paths.h"
 #include "config/sources.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sys/utsname.h>
-
-const char *locate_real(struct arena *arena, const char *path)
-{
-	char real[PATH_MAX];
-
-	return realpath(path, real) ? arena_strdup(arena, real) : path_absolute(arena, path);
-}
 
 struct words locate_object_folders(struct arena *arena, const struct config *config,
                                    const char *folder)
@@ -111,8 +104,7 @@ static struct origin lone_source(struct arena *arena, const char *root, const ch
 static struct origin look_under(struct arena *arena, const struct config *config,
                                 const struct config_program *program, const char *srcdir)
 {
-	const char *root = locate_real(arena, srcdir),
-		   *stem = path_join(arena, root, program->name);
+	const char *root = paths_real(arena, srcdir), *stem = path_join(arena, root, program->name);
 	struct origin origin = look_in_folder(arena, config, program, root, stem);
 
 	return origin.kind ? origin : lone_source(arena, root, sources_with_stem(arena, stem));
@@ -143,7 +135,7 @@ static struct origin search(struct arena *arena, struct diag *diag, const struct
 static struct origin look_at_srcdir(struct arena *arena, const struct config *config,
                                     const struct config_program *program)
 {
-	const char *path = locate_real(arena, program->srcdir);
+	const char *path = paths_real(arena, program->srcdir);
 
 	if (file_is_regular(path) && sources_language(path) != LANGUAGE_NONE)
 		return lone_source(arena, path_folder(arena, path), path);

@@ -25,5 +25,3 @@ void locate_report(struct arena *arena, struct diag *diag, const struct config *
 /* The folders in which BSD would seek what is built from a source folder, in its order. */
 struct words locate_object_folders(struct arena *arena, const struct config *config,
                                    const char *folder);
-/* The path with no symlink or "..", if it exists; absolute in any case. */
-const char *locate_real(struct arena *arena, const char *path);

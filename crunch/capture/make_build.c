@@ -6,6 +6,7 @@
 #include "capture/depends.h"
 #include "capture/made.h"
 #include "capture/make_run.h"
+#include "config/paths.h"
 
 #include <fcntl.h>
 #include <stdint.h>
@@ -48,7 +49,7 @@ static bool set_mtime(const char *path, struct timespec mtime)
 
 static const char *stamp_of(const struct make_run *run, const struct make_object *object)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	struct words key = { 0 };
 
 	words_add(arena, &key, object->path);
@@ -58,72 +59,71 @@ static const char *stamp_of(const struct make_run *run, const struct make_object
 /* Another's object may be all there is, so it is only made to look old while make runs. */
 static bool invalidate(struct make_run *run, struct make_object *object)
 {
-	struct builder *builder = run->builder;
-	struct arena *arena = builder->arena;
+	struct workshop *workshop = run->workshop;
+	struct arena *arena = workshop->arena;
 	bool private = run->objdir_kind == OBJDIR_PRIVATE && *object->name != '/' &&
 	               !strstr(object->name, "../../");
 
 	object->fresh = stamp_is_fresh(arena, stamp_of(run, object), &run->key);
-	if (!object->fresh && (private || made_by_us(arena, builder->work, object->path)))
+	if (!object->fresh && (private || made_by_us(arena, workshop->work, object->path)))
 		unlink(object->path);
 	object->mtime = mtime_of(object->path);
-	if (!object->fresh && run->objdir_kind == OBJDIR_SOURCE)
+	if (!object->fresh && run->objdir_kind == OBJDIR_SHARED)
 		object->aged = set_mtime(object->path, long_ago);
 	return !private ||
-	       file_make_folders(arena, builder->diag, path_folder(arena, object->path));
+	       file_make_folders(arena, workshop->diag, path_folder(arena, object->path));
 }
 
 static bool record(struct make_run *run, const struct make_object *object, const struct map *rules)
 {
-	struct builder *builder = run->builder;
-	struct arena *arena = builder->arena;
-	const struct words *rule = map_get(rules, locate_real(arena, object->path));
+	struct workshop *workshop = run->workshop;
+	struct arena *arena = workshop->arena;
+	const struct make_note *note = map_get(rules, paths_real(arena, object->path));
 	struct stamp stamp = { 0 };
 
-	if (!made_record(arena, builder->diag, builder->work, object->path))
+	if (!made_record(arena, workshop->diag, workshop->work, object->path))
 		return false;
 	stamp_add(arena, &stamp, object->path);
-	stamp_add(arena, &stamp, builder->compiler_stamp);
+	stamp_add(arena, &stamp, workshop->compiler_stamp);
 	VEC_EACH (makefile, &run->makefiles)
 		stamp_add(arena, &stamp, *makefile);
-	return (rule &&
-	        !depends_stamp(arena, &stamp, rule, &builder->config->cflags, run->started)) ||
-	       stamp_write(arena, builder->diag, &stamp, stamp_of(run, object), &run->key);
+	return (note && !depends_stamp(arena, &stamp, &note->rule, &workshop->config->cflags,
+	                               note->started)) ||
+	       stamp_write(arena, workshop->diag, &stamp, stamp_of(run, object), &run->key);
 }
 
 /* Programs that share a folder can each build the same object their own way, so we link a copy. */
 static const char *snapshot(struct make_run *run, const char *path)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	const char *copy =
 		arena_printf(arena, "%s/%zu-%s", run->folder, run->results.count, path_base(path));
-	size_t size, old_size;
-	const char *bytes = file_read(arena, path, SIZE_MAX, &size);
-	const char *old = file_read(arena, copy, SIZE_MAX, &old_size);
+	size_t size;
 
+	if (file_same_contents(arena, path, copy))
+		return copy;
+	const char *bytes = file_read(arena, path, SIZE_MAX, &size);
 	if (!bytes || !text_ends_with(path, ".o"))
 		return path;
-	if (old && old_size == size && memcmp(old, bytes, size) == 0)
-		return copy;
-	return file_write(arena, run->builder->diag, copy, bytes, size, 0666) ? copy : NULL;
+	return file_write(arena, run->workshop->diag, copy, bytes, size, 0666) ? copy : NULL;
 }
 
 static bool add_result(struct make_run *run, const struct make_object *object)
 {
-	struct builder *builder = run->builder;
-	struct arena *arena = builder->arena;
+	struct workshop *workshop = run->workshop;
+	struct arena *arena = workshop->arena;
 	const char *path = object->path;
 
 	if (!file_is_regular(path) && !run->program->objdir) {
 		struct words folders =
-			locate_object_folders(arena, builder->config, run->origin->folder);
+			locate_object_folders(arena, workshop->config, run->origin->folder);
 
 		VEC_EACH (folder, &folders)
 			if (!file_is_regular(path))
 				path = path_join(arena, *folder, object->name);
 	}
 	if (!file_is_regular(path))
-		return diag_error(builder->diag, run->program->place,
+		return diag_error(workshop->diag, run->program->place,
 		                  "the object %s of '%s' is missing, and %s does not make it",
 		                  object->name, run->program->name, run->origin->makefile);
 	if (run->objdir_kind != OBJDIR_PRIVATE && !(path = snapshot(run, path)))
@@ -143,10 +143,10 @@ static bool add_results(struct make_run *run)
 static bool finish(struct jobs *jobs, const struct task *task, int status)
 {
 	struct make_run *run = task->context;
-	struct builder *builder = run->builder;
-	bool ok = status == 0 || process_report(builder->arena, builder->diag, task->place,
+	struct workshop *workshop = run->workshop;
+	bool ok = status == 0 || process_report(workshop->arena, workshop->diag, task->place,
 	                                        task->what, &task->process, status);
-	struct map rules = make_shim_read_rules(builder->arena, run->folder);
+	struct map rules = make_shim_read_rules(workshop->arena, run->folder);
 
 	(void)jobs;
 	VEC_EACH (object, &run->objects) {
@@ -162,7 +162,7 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 
 bool make_run_build(struct make_run *run)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	bool bsd = run->tool->kind == MAKE_BSD;
 	bool apart = strcmp(run->objdir, run->origin->folder) != 0;
 	struct task task;
@@ -171,7 +171,7 @@ bool make_run_build(struct make_run *run)
 		VEC_PUSH(arena, &run->objects,
 		         (struct make_object){ .name = *name,
 		                               .path = path_join(arena, run->objdir, *name) });
-	if (run->builder->config->options.prebuilt)
+	if (run->workshop->config->options.prebuilt)
 		return add_results(run);
 	const char *rules =
 		arena_printf(arena, "%s%s", bsd ? bsd_rules : "", bsd && apart ? apart_rules : "");
@@ -189,9 +189,8 @@ bool make_run_build(struct make_run *run)
 		          *object->name == '-' ? path_join(arena, ".", object->name)
 		                               : object->name);
 	}
-	clock_gettime(CLOCK_REALTIME, &run->started);
 	task.may_fail = true;
 	task.done = finish;
-	jobs_add(run->builder->jobs, &task);
+	jobs_add(run->workshop->jobs, &task);
 	return true;
 }

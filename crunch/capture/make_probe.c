@@ -8,23 +8,23 @@
 static bool add_makefile(struct make_run *run, const char *name, const char *text,
                          struct words *argv)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	const char *path = path_join(arena, run->folder, name);
 
 	WORDS_ADD(arena, argv, "-f", path);
-	return file_write(arena, run->builder->diag, path, text, strlen(text), 0666);
+	return file_write(arena, run->workshop->diag, path, text, strlen(text), 0666);
 }
 
 static void set_environment(const struct make_run *run, struct words *environment)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 
 	/* The shims add the flags, and an outer make's settings are not this one's. */
 	WORDS_ADD(arena, environment, "CFLAGS", "LDFLAGS", "MAKELEVEL", "MFLAGS", "MAKEOVERRIDES",
 	          "MAKEOBJDIRPREFIX", "MAKE", "PWD", run->shims.path,
 	          arena_printf(arena, "CRUNCH_FOLDER=%s", run->folder));
 	if (run->tool->kind == MAKE_GNU)
-		words_add(arena, environment, jobs_makeflags(run->builder->jobs));
+		words_add(arena, environment, jobs_makeflags(run->workshop->jobs));
 	else
 		WORDS_ADD(
 			arena, environment, "MAKEFLAGS",
@@ -33,8 +33,8 @@ static void set_environment(const struct make_run *run, struct words *environmen
 
 bool make_run_prepare(struct make_run *run, const char *rules, const char *verb, struct task *task)
 {
-	struct arena *arena = run->builder->arena;
-	const struct config *config = run->builder->config;
+	struct arena *arena = run->workshop->arena;
+	const struct config *config = run->workshop->config;
 	const struct config_options *options = &config->options;
 	const char *source = run->origin->folder, *makefile = run->origin->makefile;
 	struct words *argv = &task->process.argv;
@@ -77,7 +77,7 @@ bool make_run_prepare(struct make_run *run, const char *rules, const char *verb,
 
 static struct words read_answer(const struct make_run *run, const char *name, const char *breaks)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	char *rest = file_read(arena, path_join(arena, run->folder, name), SIZE_MAX, NULL);
 	struct words words = { 0 };
 	struct map seen = { 0 };
@@ -94,11 +94,11 @@ static struct words read_answer(const struct make_run *run, const char *name, co
 
 static void note_makefiles(struct make_run *run, const char *make_folder)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	struct words names = read_answer(run, "makefiles", " \n");
 
 	WORDS_ADD(arena, &run->makefiles, run->origin->makefile,
-	          run->builder->config->options.header);
+	          run->workshop->config->options.header);
 	VEC_EACH (name, &names) {
 		const char *path = path_join(arena, make_folder, *name);
 
@@ -112,16 +112,16 @@ static void note_makefiles(struct make_run *run, const char *make_folder)
 static bool finish(struct jobs *jobs, const struct task *task, int status)
 {
 	struct make_run *run = task->context;
-	struct builder *builder = run->builder;
-	struct arena *arena = builder->arena;
+	struct workshop *workshop = run->workshop;
+	struct arena *arena = workshop->arena;
 	const struct config_program *program = run->program;
 	struct words flags = read_answer(run, "flags", "\n");
 
 	(void)jobs, (void)status;
 	note_makefiles(run, task->process.folder);
 	words_add_all(arena, &run->key, &task->process.argv);
-	words_add_all(arena, &run->key, &builder->config->options.make_lines);
-	words_add_all(arena, &run->key, &builder->compiler_key);
+	words_add_all(arena, &run->key, &workshop->config->options.make_lines);
+	words_add_all(arena, &run->key, &workshop->compiler_key);
 	words_add_all(arena, &run->key, &flags);
 	words_add(arena, &run->key, run->shims.text);
 	if (!run->names.count)
@@ -134,18 +134,18 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 	}
 	if (run->names.count)
 		return true;
-	diag_error(builder->diag, program->place, "cannot tell the objects of '%s': %s sets no %s",
+	diag_error(workshop->diag, program->place, "cannot tell the objects of '%s': %s sets no %s",
 	           program->name, run->origin->makefile,
 	           program->objvar ? program->objvar : "OBJS or PROG");
-	diag_note(builder->diag, "name the variable that lists them: special %s objvar VARIABLE",
+	diag_note(workshop->diag, "name the variable that lists them: special %s objvar VARIABLE",
 	          program->name);
-	diag_note(builder->diag, "or let the makefile link it: package %s", run->origin->folder);
+	diag_note(workshop->diag, "or let the makefile link it: package %s", run->origin->folder);
 	return false;
 }
 
 bool make_run_probe(struct make_run *run)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	bool gnu = run->tool->kind == MAKE_GNU;
 	const char *rules = arena_printf(
 		arena,
@@ -163,6 +163,6 @@ bool make_run_probe(struct make_run *run)
 		return false;
 	words_add(arena, &task.process.argv, "crunch-probe");
 	task.done = finish;
-	jobs_add(run->builder->jobs, &task);
+	jobs_add(run->workshop->jobs, &task);
 	return true;
 }

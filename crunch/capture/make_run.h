@@ -14,7 +14,7 @@ struct make_object {
 };
 
 struct make_run {
-	struct builder *builder;
+	struct workshop *workshop;
 	const struct config_program *program;
 	const struct origin *origin;
 	const struct make_tool *tool;
@@ -23,7 +23,7 @@ struct make_run {
 	const char *objdir;
 	enum {
 		OBJDIR_PRIVATE, /* under folder */
-		OBJDIR_SOURCE,  /* the source folder, for makefiles that know no other */
+		OBJDIR_SHARED,  /* the source folder or -o's, where others may have built too */
 		OBJDIR_NAMED,   /* the user's choice, where objects that lie ready are trusted */
 	} objdir_kind;
 	struct make_shims shims;
@@ -31,7 +31,6 @@ struct make_run {
 	struct words makefiles; /* all that make reads */
 	struct words key;       /* everything but files that decides the objects */
 	VEC(struct make_object) objects;
-	struct timespec started;
 	struct make_run *next; /* waits for this one, since they may build the same object */
 	struct words results;  /* the paths to link */
 };

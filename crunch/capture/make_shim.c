@@ -3,11 +3,12 @@
 #include "base/file.h"
 #include "capture/compile.h"
 #include "capture/depends.h"
-#include "capture/locate.h"
+#include "config/paths.h"
 
 #include <dirent.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* A compiler writes one dependency file, so if the makefile wants its own, ours is a second run. */
 static const char script[] = "case \" $* \" in *' -c '*) ;; *) other \"$@\"; exit ;; esac\n"
@@ -29,13 +30,13 @@ static const char script[] = "case \" $* \" in *' -c '*) ;; *) other \"$@\"; exi
 			     "done\n"
 			     "compile \"$@\" -w -M -MF \"$notes/$$.d\"\n";
 
-static bool write_shim(struct builder *builder, const char *folder, bool cxx,
+static bool write_shim(struct workshop *workshop, const char *folder, bool cxx,
                        const struct words *flags, struct make_shims *shims)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	const char *name = cxx ? "crunch-c++" : "crunch-cc";
-	struct words driver = cxx ? config_cxx(arena, builder->config) : builder->config->cc;
-	struct words cflags = compile_cflags(builder, cxx);
+	struct words driver = cxx ? config_cxx(arena, workshop->config) : workshop->config->cc;
+	struct words cflags = compile_cflags(workshop, cxx);
 	const char *command = words_quote(arena, &driver), *theirs = words_quote(arena, &cflags);
 
 	if (!driver.count)
@@ -50,32 +51,32 @@ static bool write_shim(struct builder *builder, const char *folder, bool cxx,
 	                     words_contain(flags, "-fno-pie") ? "-no-pie" : "", theirs, script);
 	words_add(arena, &shims->variables, arena_printf(arena, "%s=%s", cxx ? "CXX" : "CC", name));
 	shims->text = arena_printf(arena, "%s%s", shims->text, text);
-	return file_write(arena, builder->diag, arena_printf(arena, "%s/bin/%s", folder, name),
+	return file_write(arena, workshop->diag, arena_printf(arena, "%s/bin/%s", folder, name),
 	                  text, strlen(text), 0777);
 }
 
-bool make_shim_write(struct builder *builder, const char *folder, const struct words *c_flags,
+bool make_shim_write(struct workshop *workshop, const char *folder, const struct words *c_flags,
                      const struct words *cxx_flags, struct make_shims *shims)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	const char *bin = path_join(arena, folder, "bin"),
 		   *notes = path_join(arena, folder, "notes");
 	const char *search = getenv("PATH");
 
 	if (strchr(bin, ':')) {
-		diag_error(builder->diag, IN_FILE(builder->work),
+		diag_error(workshop->diag, IN_FILE(workshop->work),
 		           "makefiles cannot be run from a work folder with ':' in its path");
-		diag_note(builder->diag, "choose another with --work DIR");
+		diag_note(workshop->diag, "choose another with --work DIR");
 		return false;
 	}
 	*shims = (struct make_shims){ .path = arena_printf(arena, "PATH=%s:%s", bin,
 		                                           search ? search : "/bin:/usr/bin"),
 		                      .text = "" };
-	return file_remove_tree(builder->diag, notes) &&
-	       file_make_folders(arena, builder->diag, notes) &&
-	       file_make_folders(arena, builder->diag, bin) &&
-	       write_shim(builder, folder, false, c_flags, shims) &&
-	       write_shim(builder, folder, true, cxx_flags, shims);
+	return file_remove_tree(workshop->diag, notes) &&
+	       file_make_folders(arena, workshop->diag, notes) &&
+	       file_make_folders(arena, workshop->diag, bin) &&
+	       write_shim(workshop, folder, false, c_flags, shims) &&
+	       write_shim(workshop, folder, true, cxx_flags, shims);
 }
 
 struct map make_shim_read_rules(struct arena *arena, const char *folder)
@@ -88,17 +89,19 @@ struct map make_shim_read_rules(struct arena *arena, const char *folder)
 		return rules;
 	for (const struct dirent *entry; (entry = readdir(stream));) {
 		const char *path = path_join(arena, notes, entry->d_name);
+		struct stat status;
 		size_t size = 0;
 		char *where =
 			strchr(entry->d_name, '.') ? NULL : file_read(arena, path, SIZE_MAX, &size);
 
-		if (!where || !size)
+		if (!where || !size || stat(path, &status) != 0)
 			continue;
 		where[size - 1] = '\0';
 		struct words rule = depends_read(arena, arena_printf(arena, "%s.d", path), where);
 		if (rule.count)
-			map_put(arena, &rules, locate_real(arena, rule.items[0]),
-			        arena_copy(arena, &rule, sizeof(rule)));
+			map_put(arena, &rules, paths_real(arena, rule.items[0]),
+			        arena_copy(arena, &(struct make_note){ rule, status.st_mtim },
+			                   sizeof(struct make_note)));
 	}
 	closedir(stream);
 	return rules;

@@ -4,7 +4,9 @@
  */
 #pragma once
 
-#include "capture/builder.h"
+#include "capture/workshop.h"
+
+#include <time.h>
 
 struct make_shims {
 	struct words variables; /* CC=... and CXX=..., for make's command line */
@@ -12,9 +14,14 @@ struct make_shims {
 	const char *text;       /* of the scripts, which stands for the flags */
 };
 
+struct make_note {
+	struct words rule; /* as depends_read gives it */
+	struct timespec started;
+};
+
 /* Writes the shims under folder, and forgets the notes of the last run. */
-bool make_shim_write(struct builder *builder, const char *folder, const struct words *c_flags,
+bool make_shim_write(struct workshop *workshop, const char *folder, const struct words *c_flags,
                      const struct words *cxx_flags, struct make_shims *shims);
-/* From each compiled object's real path to its rule, a struct words as depends_read gives. */
+/* From each compiled object's real path to its struct make_note. */
 struct map make_shim_read_rules(struct arena *arena, const char *folder);
 bool make_shim_compiled_cxx(struct arena *arena, const char *folder);

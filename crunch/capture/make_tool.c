@@ -30,12 +30,12 @@ enum make_kind make_tool_needed(const char *text)
 }
 
 /* Only GNU make knows --version, and only BSD make knows -V. MAKE_ANY for neither. */
-static enum make_kind identify(struct builder *builder, const struct words *command)
+static enum make_kind identify(struct workshop *workshop, const struct words *command)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 
 	for (enum make_kind kind = MAKE_GNU; kind <= MAKE_BSD; kind++) {
-		struct process query = { .log = path_join(arena, builder->work, "make.log") };
+		struct process query = { .log = path_join(arena, workshop->work, "make.log") };
 
 		words_add(arena, &query.environment, "MAKEFLAGS");
 		words_add_all(arena, &query.argv, command);
@@ -53,10 +53,10 @@ static enum make_kind identify(struct builder *builder, const struct words *comm
 	return MAKE_ANY;
 }
 
-static const struct make_tool *examine(struct builder *builder, struct make_tools *tools,
+static const struct make_tool *examine(struct workshop *workshop, struct make_tools *tools,
                                        size_t index)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	struct make_tool *tool = &tools->known[index];
 	const char *name = tools->candidates.items[index];
 
@@ -71,12 +71,12 @@ static const struct make_tool *examine(struct builder *builder, struct make_tool
 	const char *path = process_find(arena, tool->command.items[0]);
 	if (path) {
 		tool->command.items[0] = path_absolute(arena, path);
-		tool->kind = identify(builder, &tool->command);
+		tool->kind = identify(workshop, &tool->command);
 	}
 	return tool;
 }
 
-const struct make_tool *make_tool_find(struct builder *builder, struct make_tools *tools,
+const struct make_tool *make_tool_find(struct workshop *workshop, struct make_tools *tools,
                                        struct place place, const char *makefile,
                                        enum make_kind needed)
 {
@@ -84,16 +84,16 @@ const struct make_tool *make_tool_find(struct builder *builder, struct make_tool
 	const struct make_tool *other = NULL;
 
 	if (!tools->known) {
-		WORDS_ADD(builder->arena, &tools->candidates, named ? named : "", "make", "bmake",
+		WORDS_ADD(workshop->arena, &tools->candidates, named ? named : "", "make", "bmake",
 		          "gmake");
 		tools->known =
-			ARENA_ARRAY(builder->arena, struct make_tool, tools->candidates.count);
+			ARENA_ARRAY(workshop->arena, struct make_tool, tools->candidates.count);
 	}
 	for (size_t i = 0; i < tools->candidates.count; i++) {
-		const struct make_tool *tool = examine(builder, tools, i);
+		const struct make_tool *tool = examine(workshop, tools, i);
 
 		if (i == 0 && tool->command.count && tool->kind == MAKE_ANY) {
-			diag_error(builder->diag, place, "MAKE is '%s', which is no working make",
+			diag_error(workshop->diag, place, "MAKE is '%s', which is no working make",
 			           named);
 			return NULL;
 		}
@@ -105,9 +105,9 @@ const struct make_tool *make_tool_find(struct builder *builder, struct make_tool
 	/* BSD make reads some of what looks like GNU's language, but not the other way round. */
 	if (other)
 		return other;
-	diag_error(builder->diag, place, "%s needs %s, which is not installed", makefile,
+	diag_error(workshop->diag, place, "%s needs %s, which is not installed", makefile,
 	           needed == MAKE_BSD ? "BSD make" : "make");
-	diag_note(builder->diag, "install the package %s, or name it in MAKE",
+	diag_note(workshop->diag, "install the package %s, or name it in MAKE",
 	          needed == MAKE_BSD ? "bmake" : "make");
 	return NULL;
 }

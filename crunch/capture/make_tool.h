@@ -1,7 +1,7 @@
 /* Choosing between GNU make and BSD make, which read different languages. */
 #pragma once
 
-#include "capture/builder.h"
+#include "capture/workshop.h"
 
 enum make_kind { MAKE_ANY, MAKE_GNU, MAKE_BSD };
 
@@ -19,7 +19,7 @@ struct make_tools {
 /* The make that a makefile's text needs. */
 enum make_kind make_tool_needed(const char *text);
 /* $MAKE if it is of that kind, or else the first on PATH that is. NULL after reporting. */
-const struct make_tool *make_tool_find(struct builder *builder, struct make_tools *tools,
+const struct make_tool *make_tool_find(struct workshop *workshop, struct make_tools *tools,
                                        struct place place, const char *makefile,
                                        enum make_kind needed);
 /* Appends buildopts, with BSD make's -DNAME spelt as the tool wants. */

@@ -4,24 +4,25 @@
 #include "capture/compile.h"
 #include "capture/made.h"
 #include "capture/make_run.h"
+#include "config/paths.h"
 #include "config/sources.h"
 
 #include <string.h>
 
 enum { MAX_MAKEFILE_BYTES = 64 << 20 };
 
-bool makefile_is_needed(const struct builder *builder, const struct origin *origin)
+bool makefile_is_needed(const struct workshop *workshop, const struct origin *origin)
 {
 	if (origin->kind == ORIGIN_OBJECTS && origin->makefile)
 		VEC_EACH (object, &origin->objects) {
 			const char *real = path_join(
-				builder->arena,
-				locate_real(builder->arena, path_folder(builder->arena, *object)),
+				workshop->arena,
+				paths_real(workshop->arena, path_folder(workshop->arena, *object)),
 				path_base(*object));
 
 			if (text_ends_with(real, ".o") &&
 			    (!file_is_regular(real) ||
-			     made_by_us(builder->arena, builder->work, real)))
+			     made_by_us(workshop->arena, workshop->work, real)))
 				return true;
 		}
 	return origin->kind == ORIGIN_MAKEFILE;
@@ -30,7 +31,7 @@ bool makefile_is_needed(const struct builder *builder, const struct origin *orig
 /* Of objpaths, the makefile is asked for those that lie with the first. */
 static const char *take_objpaths(struct make_run *run)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	const char *objdir = path_folder(arena, run->origin->objects.items[0]);
 
 	VEC_EACH (object, &run->origin->objects)
@@ -42,8 +43,8 @@ static const char *take_objpaths(struct make_run *run)
 
 static const char *named_objdir(struct make_run *run)
 {
-	struct arena *arena = run->builder->arena;
-	const struct config *config = run->builder->config;
+	struct arena *arena = run->workshop->arena;
+	const struct config *config = run->workshop->config;
 	const struct config_options *options = &config->options;
 	struct words folders = locate_object_folders(arena, config, run->origin->folder);
 
@@ -70,29 +71,33 @@ static bool is_plain(const char *path)
 
 static bool choose_objdir(struct make_run *run, enum make_kind language)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	const char *objdir = named_objdir(run);
 
 	if (objdir) {
-		run->objdir_kind = OBJDIR_NAMED;
+		bool by_prefix = run->workshop->config->options.under_prefix &&
+		                 !run->program->objdir && run->origin->kind == ORIGIN_MAKEFILE;
+
+		run->objdir_kind = by_prefix ? OBJDIR_SHARED : OBJDIR_NAMED;
 	} else if (language == MAKE_BSD && strstr(run->text, "<bsd.") &&
 	           is_plain(run->origin->folder) && is_plain(run->folder)) {
 		run->objdir_kind = OBJDIR_PRIVATE;
 		objdir = path_join(arena, run->folder, "obj");
 	} else {
-		run->objdir_kind = OBJDIR_SOURCE;
+		run->objdir_kind = OBJDIR_SHARED;
 		objdir = run->origin->folder;
 	}
-	if (!file_make_folders(arena, run->builder->diag, objdir))
+	if (!run->workshop->config->options.prebuilt &&
+	    !file_make_folders(arena, run->workshop->diag, objdir))
 		return false;
-	run->objdir = locate_real(arena, objdir);
+	run->objdir = paths_real(arena, objdir);
 	return true;
 }
 
 /* Objects left in the user's folders stay fit for the makefile's own link, which may be PIE. */
 static struct words choose_flags(const struct make_run *run, bool unwinding)
 {
-	struct arena *arena = run->builder->arena;
+	struct arena *arena = run->workshop->arena;
 	struct words all = config_crunch_flags(arena, run->objdir, unwinding), flags = { 0 };
 
 	VEC_EACH (flag, &all)
@@ -103,33 +108,34 @@ static struct words choose_flags(const struct make_run *run, bool unwinding)
 	return flags;
 }
 
-struct make_run *makefile_add(struct builder *builder, struct makefiles *makefiles,
+struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makefiles,
                               const struct config_program *program, const struct origin *origin)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	struct make_run *run = ARENA_NEW(arena, struct make_run);
 
-	*run = (struct make_run){ .builder = builder, .program = program, .origin = origin };
+	*run = (struct make_run){ .workshop = workshop, .program = program, .origin = origin };
 	run->text = file_read(arena, origin->makefile, MAX_MAKEFILE_BYTES, NULL);
 	if (!run->text) {
-		diag_error(builder->diag, program->place, "cannot read %s: %m", origin->makefile);
+		diag_error(workshop->diag, program->place, "cannot read %s: %m", origin->makefile);
 		return NULL;
 	}
 	enum make_kind language = make_tool_needed(run->text);
 	struct words sources = sources_in(arena, origin->folder);
 
-	run->tool = make_tool_find(builder, &makefiles->tools, program->place, origin->makefile,
+	run->tool = make_tool_find(workshop, &makefiles->tools, program->place, origin->makefile,
 	                           language);
-	run->folder = builder_folder(builder, "make", program->name);
-	if (!run->tool || !run->folder || !builder_check_compiler(builder, program->place) ||
+	run->folder = workshop_folder(workshop, "make", program->name);
+	if (!run->tool || !run->folder || !workshop_check_compiler(workshop, program->place) ||
 	    !choose_objdir(run, language))
 		return NULL;
 	struct words c_flags =
-		choose_flags(run, builder->has_cxx || compile_has_cxx(&sources) ||
+		choose_flags(run, workshop->has_cxx || compile_has_cxx(&sources) ||
 	                                  strstr(run->text, ".cc") || strstr(run->text, ".cpp"));
 	struct words cxx_flags = choose_flags(run, true);
-	if (!make_shim_write(builder, run->folder, &c_flags, &cxx_flags, &run->shims) ||
-	    !make_run_probe(run))
+	bool known = workshop->config->options.prebuilt && run->names.count;
+	if (!make_shim_write(workshop, run->folder, &c_flags, &cxx_flags, &run->shims) ||
+	    !(known || make_run_probe(run)))
 		return NULL;
 	VEC_PUSH(arena, &makefiles->runs, run);
 	return run;
@@ -144,7 +150,7 @@ static bool reaches_outside(const struct make_run *run)
 }
 
 /* Builds that may write the same file run one after another. */
-bool makefile_build_all(struct builder *builder, const struct makefiles *makefiles)
+bool makefile_build_all(struct workshop *workshop, const struct makefiles *makefiles)
 {
 	struct map last_of_chain = { 0 };
 	VEC(struct make_run *) heads = { 0 };
@@ -160,8 +166,8 @@ bool makefile_build_all(struct builder *builder, const struct makefiles *makefil
 		if (last)
 			last->next = *run;
 		else
-			VEC_PUSH(builder->arena, &heads, *run);
-		map_put(builder->arena, &last_of_chain, chain, *run);
+			VEC_PUSH(workshop->arena, &heads, *run);
+		map_put(workshop->arena, &last_of_chain, chain, *run);
 	}
 	VEC_EACH (head, &heads)
 		if (!make_run_build(*head))
@@ -176,5 +182,5 @@ const struct words *makefile_objects(const struct make_run *run)
 
 bool makefile_used_cxx(const struct make_run *run)
 {
-	return make_shim_compiled_cxx(run->builder->arena, run->folder);
+	return make_shim_compiled_cxx(run->workshop->arena, run->folder);
 }

@@ -62,8 +62,7 @@ static bool take_build_flag(struct arena *arena, struct config_options *options,
 		options->object_prefix = argument;
 		return true;
 	case 'V':
-		words_add(arena, &options->make_args,
-		          strchr(argument, '=') ? argument : arena_printf(arena, "%s=1", argument));
+		words_add(arena, &options->make_args, argument);
 		return true;
 	case 'v':
 		words_add(arena, &options->make_lines, argument);

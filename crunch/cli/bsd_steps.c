@@ -25,14 +25,16 @@ bool bsd_inherit(struct arena *arena, struct bsd_request *request)
 	struct words flags = words_split(arena, text ? text : ""), make_args = { 0 };
 
 	VEC_EACH (definition, &request->options.make_args)
-		define(arena, &make_args, *definition);
+		define(arena, &make_args,
+		       strchr(*definition, '=') ? *definition
+		                                : arena_printf(arena, "%s=1", *definition));
 	VEC_EACH (word, &flags) {
 		/* GNU make runs its one-letter flags together, first and with no dash. */
 		bool letters = word == flags.items && **word != '-' && !strchr(*word, '=');
 
 		if (letters ? strpbrk(*word, "nqt") != NULL : TEXT_IS(*word, "-n", "-q", "-t"))
 			return false;
-		if (strcmp(*word, "-D") == 0 && word[1])
+		if (strcmp(*word, "-D") == 0 && word + 1 < flags.items + flags.count)
 			words_add(arena, &make_args, arena_printf(arena, "-D%s", *++word));
 		else if (!strchr("-.", **word) && strchr(*word, '='))
 			define(arena, &make_args, *word);

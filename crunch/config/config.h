@@ -13,7 +13,7 @@ struct config_options {
 	struct words lib_folders;  /* -L */
 	const char *header;        /* -h: a makefile read before each program's own */
 	struct words make_lines;   /* -v: lines read with it */
-	struct words make_args;    /* -V, as NAME=VALUE */
+	struct words make_args;    /* -V, and what an outer make passes on */
 	const char *object_prefix; /* -p */
 	const char *object_folder; /* OpenBSD's -O */
 	bool under_prefix;         /* FreeBSD's -o: build in the prefix plus the source folder */

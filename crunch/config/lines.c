@@ -6,10 +6,10 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "config/paths.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 
 struct reader {
@@ -147,17 +147,10 @@ static char *read_text(struct reader *reader, const char *path, struct place fro
 	return text_after(text, "\xef\xbb\xbf") ? text + 3 : text;
 }
 
-static const char *real_path(struct arena *arena, const char *path)
-{
-	char real[PATH_MAX];
-
-	return realpath(path, real) ? arena_strdup(arena, real) : path;
-}
-
 static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth)
 {
 	struct arena *arena = reader->arena;
-	const char *real = real_path(arena, path), *folder = path_folder(arena, path);
+	const char *real = paths_real(arena, path), *folder = path_folder(arena, path);
 	bool *reading = map_get(&reader->files, real);
 
 	/* A second include of a file adds nothing. */
@@ -171,7 +164,7 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 	words_add(arena, &reader->text->files, path);
 
 	struct config_file *file = ARENA_NEW(arena, struct config_file);
-	bool here = strcmp(real_path(arena, folder), real_path(arena, ".")) == 0;
+	bool here = strcmp(paths_real(arena, folder), paths_real(arena, ".")) == 0;
 	*file = (struct config_file){ path, here ? NULL : folder, .included = depth > 0 };
 
 	const char *newline = strchr(rest, '\n') ? "\n" : "\r";

@@ -3,9 +3,17 @@
 #include "base/file.h"
 #include "config/sources.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const char *paths_real(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+
+	return realpath(path, real) ? arena_strdup(arena, real) : path_absolute(arena, path);
+}
 
 bool paths_same(const char *one, const char *other)
 {

@@ -6,6 +6,8 @@
 
 #include "config/lines.h"
 
+/* The path with no symlink or "..", if it exists; absolute in any case. */
+const char *paths_real(struct arena *arena, const char *path);
 /* Whether the two paths lead to one existing file or folder. */
 bool paths_same(const char *one, const char *other);
 

@@ -56,6 +56,9 @@ class Makefiles(TreeCase):
         self.crunch("srcdirs src\nprogs one two\n")
         self.assertEqual(self.says("one", "two"), ["made", "2"])
         self.assertEqual(self.files("src/one"), before)
+        made = (self.dir / "box.work/make/one/obj/one.o").stat().st_mtime_ns
+        self.crunch("srcdirs src\nprogs one two\n")
+        self.assertEqual((self.dir / "box.work/make/one/obj/one.o").stat().st_mtime_ns, made)
 
     def test_objs_objdir_and_objpaths(self):
         for name in ("listed", "ready"):
@@ -109,6 +112,16 @@ class Libraries(TreeCase):
                      "special owner keep lent\ncc musl-gcc\ncflags -flto\n"):
             self.crunch(config + more)
             self.assertEqual(self.says("owner", "user"), ["start\nown", "own user"])
+
+    def test_first_line_chooses_between_a_package_and_sources(self):
+        self.write("pkg/a.c", '#include <stdlib.h>\nint main(void) { return system(0) ? 3 : 4; }\n')
+        self.write("pkg/Makefile", "a: a.o\n")
+        self.write("src/a.c", "int main(void) { return 5; }\n")
+        self.write("lib/system.c", "int system(const char *text) { return !!text; }\n")
+        self.crunch("package pkg\nsrcdirs src\nprogs a\nlibs lib/\n")
+        self.call("./box", "a", status=3)
+        self.crunch("srcdirs src\npackage pkg\nprogs a\n")
+        self.call("./box", "a", status=5)
 
     def test_libdirs_objects_and_careless_order(self):
         self.write("src/a.c", MAIN)

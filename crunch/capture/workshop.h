@@ -5,7 +5,7 @@
 #include "base/stamp.h"
 #include "config/config.h"
 
-struct builder {
+struct workshop {
 	struct arena *arena;
 	struct diag *diag;
 	const struct config *config;
@@ -18,18 +18,18 @@ struct builder {
 };
 
 /* WORK/KIND/NAME, which is made. NULL on failure. */
-const char *builder_folder(struct builder *builder, const char *kind, const char *name);
+const char *workshop_folder(struct workshop *workshop, const char *kind, const char *name);
 
 /*
  * What else decides an object besides its command and sources: the compiler behind any wrapper,
  * and the variables that it reads. Sets compiler_key, and compiler_stamp to a file that changes
  * when the compiler does. The stamp of every object holds both.
  */
-bool builder_check_compiler(struct builder *builder, struct place place);
+bool workshop_check_compiler(struct workshop *workshop, struct place place);
 
 /* Runs the task, which makes output from the inputs, unless that is up to date. */
-void builder_add_step(struct builder *builder, struct task task, const struct words *inputs,
-                      const char *output);
+void workshop_add_step(struct workshop *workshop, struct task task, const struct words *inputs,
+                       const char *output);
 /* The same, for an archive of the objects. */
-void builder_add_archive(struct builder *builder, struct place place, const struct words *objects,
-                         const char *archive);
+void workshop_add_archive(struct workshop *workshop, struct place place,
+                          const struct words *objects, const char *archive);

@@ -1,15 +1,15 @@
-#include "capture/builder.h"
+#include "capture/workshop.h"
 
 #include "base/file.h"
 
 #include <string.h>
 #include <unistd.h>
 
-const char *builder_folder(struct builder *builder, const char *kind, const char *name)
+const char *workshop_folder(struct workshop *workshop, const char *kind, const char *name)
 {
-	const char *folder = arena_printf(builder->arena, "%s/%s/%s", builder->work, kind, name);
+	const char *folder = arena_printf(workshop->arena, "%s/%s/%s", workshop->work, kind, name);
 
-	return file_make_folders(builder->arena, builder->diag, folder) ? folder : NULL;
+	return file_make_folders(workshop->arena, workshop->diag, folder) ? folder : NULL;
 }
 
 static struct words describe_compiler(struct arena *arena, const struct words *cc)
@@ -27,20 +27,20 @@ static struct words describe_compiler(struct arena *arena, const struct words *c
 	return key;
 }
 
-bool builder_check_compiler(struct builder *builder, struct place place)
+bool workshop_check_compiler(struct workshop *workshop, struct place place)
 {
-	struct arena *arena = builder->arena;
-	const struct words *cc = &builder->config->cc;
+	struct arena *arena = workshop->arena;
+	const struct words *cc = &workshop->config->cc;
 
-	if (builder->compiler_stamp)
+	if (workshop->compiler_stamp)
 		return true;
-	builder->compiler_stamp = path_join(arena, builder->work, "compiler.stamp");
-	builder->compiler_key = describe_compiler(arena, cc);
-	if (stamp_is_fresh(arena, builder->compiler_stamp, &builder->compiler_key))
+	workshop->compiler_stamp = path_join(arena, workshop->work, "compiler.stamp");
+	workshop->compiler_key = describe_compiler(arena, cc);
+	if (stamp_is_fresh(arena, workshop->compiler_stamp, &workshop->compiler_key))
 		return true;
 	if (!process_find(arena, cc->items[0])) {
-		diag_error(builder->diag, place, "cannot find the compiler '%s'", cc->items[0]);
-		diag_note(builder->diag, "install it, or name another with a cc line or CC");
+		diag_error(workshop->diag, place, "cannot find the compiler '%s'", cc->items[0]);
+		diag_note(workshop->diag, "install it, or name another with a cc line or CC");
 		return false;
 	}
 
@@ -50,7 +50,7 @@ bool builder_check_compiler(struct builder *builder, struct place place)
 	words_add_all(arena, &query.argv, cc);
 	WORDS_ADD(arena, &query.argv, "-###", "-c", "-x", "c", "/dev/null");
 	stamp_add_command(arena, &stamp, cc);
-	char *rest = process_output(arena, builder->diag, place, "running the compiler", &query);
+	char *rest = process_output(arena, workshop->diag, place, "running the compiler", &query);
 	if (!rest)
 		return false;
 	while (rest) {
@@ -60,12 +60,12 @@ bool builder_check_compiler(struct builder *builder, struct place place)
 		tool.count = *line == ' ' && tool.count;
 		stamp_add_command(arena, &stamp, &tool);
 	}
-	return stamp_write(arena, builder->diag, &stamp, builder->compiler_stamp,
-	                   &builder->compiler_key);
+	return stamp_write(arena, workshop->diag, &stamp, workshop->compiler_stamp,
+	                   &workshop->compiler_key);
 }
 
 struct step {
-	struct builder *builder;
+	struct workshop *workshop;
 	struct stamp stamp;
 	const char *output, *stamp_path;
 };
@@ -73,21 +73,21 @@ struct step {
 static bool finish_step(struct jobs *jobs, const struct task *task, int status)
 {
 	struct step *step = task->context;
-	struct arena *arena = step->builder->arena;
+	struct arena *arena = step->workshop->arena;
 
 	(void)jobs, (void)status;
 	stamp_add(arena, &step->stamp, step->output);
-	return stamp_write(arena, step->builder->diag, &step->stamp, step->stamp_path,
+	return stamp_write(arena, step->workshop->diag, &step->stamp, step->stamp_path,
 	                   &task->process.argv);
 }
 
-void builder_add_step(struct builder *builder, struct task task, const struct words *inputs,
-                      const char *output)
+void workshop_add_step(struct workshop *workshop, struct task task, const struct words *inputs,
+                       const char *output)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	struct step *step = ARENA_NEW(arena, struct step);
 
-	*step = (struct step){ builder, .output = output,
+	*step = (struct step){ workshop, .output = output,
 		               .stamp_path = arena_printf(arena, "%s.stamp", output) };
 	if (stamp_is_fresh(arena, step->stamp_path, &task.process.argv))
 		return;
@@ -97,13 +97,13 @@ void builder_add_step(struct builder *builder, struct task task, const struct wo
 	task.process.log = arena_printf(arena, "%s.log", output);
 	task.done = finish_step;
 	task.context = step;
-	jobs_add(builder->jobs, &task);
+	jobs_add(workshop->jobs, &task);
 }
 
-void builder_add_archive(struct builder *builder, struct place place, const struct words *objects,
-                         const char *archive)
+void workshop_add_archive(struct workshop *workshop, struct place place,
+                          const struct words *objects, const char *archive)
 {
-	struct arena *arena = builder->arena;
+	struct arena *arena = workshop->arena;
 	const char *named = getenv("AR");
 	struct task task = { .process.argv = words_split(arena, named ? named : ""),
 		             .place = place,
@@ -113,5 +113,5 @@ void builder_add_archive(struct builder *builder, struct place place, const stru
 		words_add(arena, &task.process.argv, "ar");
 	WORDS_ADD(arena, &task.process.argv, "qcsD", archive);
 	words_add_all(arena, &task.process.argv, objects);
-	builder_add_step(builder, task, objects, archive);
+	workshop_add_step(workshop, task, objects, archive);
 }
