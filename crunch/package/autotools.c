@@ -121,8 +121,7 @@ void autotools_add_make_options(const struct build *build, struct words *argv)
 	/* The generated files are as fresh as they can be made, and manuals are not wanted. */
 	if (has(build, "Makefile.am"))
 		WORDS_ADD(build->builder->arena, argv,
-		          "ACLOCAL=:", "AUTOCONF=:", "AUTOMAKE=:", "AUTOHEADER=:", "MAKEINFO=true",
-		          "HELP2MAN=true");
+		          "ACLOCAL=:", "AUTOCONF=:", "AUTOMAKE=:", "AUTOHEADER=:", "MAKEINFO=true");
 }
 
 bool autotools_may_export(const struct build *build)

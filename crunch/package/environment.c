@@ -136,6 +136,12 @@ static bool make_stand_ins(const struct build *build)
 	/* A cache in front of the recorder would not see its flags. The config's own is behind it.
 	 */
 	const char *launch = "case $1 in -*) exit 0 ;; esac\nexec \"$@\"";
+	/* No manual goes into the binary, so the want of this tool should not stop a build. */
+	const char *no_manual = "while [ $# != 0 ]; do\n"
+				"\tcase $1 in -o | --output) : >\"$2\" ;; esac\n"
+				"\tcase $1 in --output=*) : >\"${1#*=}\" ;; esac\n"
+				"\tshift\n"
+				"done";
 
 	WORDS_ADD(arena, &compilers, "cc", "gcc", "clang", "musl-gcc", "c++", "g++", "clang++",
 	          arena_printf(arena, "%s-gcc", target), arena_printf(arena, "%s-g++", target));
@@ -148,6 +154,8 @@ static bool make_stand_ins(const struct build *build)
 	    !write_script(build, "bin/pkg-config",
 	                  arena_printf(arena, "exec %s --static \"$@\"",
 	                               text_quote(arena, path_absolute(arena, pkg_config)))))
+		return false;
+	if (!process_find(arena, "help2man") && !write_script(build, "bin/help2man", no_manual))
 		return false;
 	return write_script(build, "bin/ccache", launch) &&
 	       write_script(build, "bin/sccache", launch);
