@@ -77,13 +77,6 @@ static enum piece_kind kind_of(const struct object *object, const struct table_s
 	return PIECE_DATA;
 }
 
-static bool is_all_zero(const struct table_section *section)
-{
-	return !section->bytes || !section->size ||
-	       (section->bytes[0] == 0 &&
-	        memcmp(section->bytes, section->bytes + 1, section->size - 1) == 0);
-}
-
 struct piece *section_piece(struct model *model, const struct object *object,
                             const struct table_section *section)
 {
@@ -95,12 +88,15 @@ struct piece *section_piece(struct model *model, const struct object *object,
 		model_piece(model, loaded ? kind_of(object, section) : PIECE_DEBUG, section->name);
 	piece->object = object;
 	piece->order = loaded && piece->kind != PIECE_TLS ? order_of(section->name) : ORDER_FREE;
+	/* Assembly may rely on the order of any sections that have one name. */
+	if (piece->order == ORDER_FREE && piece->kind <= PIECE_DATA && !object->compiled &&
+	    !object->in_libc && !(section->flags & SHF_MERGE))
+		piece->order = ORDER_PLAIN;
 	piece->retained = loaded && (section->flags & SHF_GNU_RETAIN) && !object->in_libc;
 	piece->size = section->size;
 	piece->align = section->align;
 	piece->bytes = section->bytes;
-	if (piece_is_writable(piece) && section->relocs.count == 0 && is_all_zero(section) &&
-	    !(section->bytes && piece->order == ORDER_PLAIN && piece->size && !object->in_libc))
+	if (piece_is_writable(piece) && piece->size == 0)
 		piece->bytes = NULL;
 	return piece;
 }

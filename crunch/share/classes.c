@@ -153,8 +153,10 @@ static bool has_own_address(const struct reached *program, const struct piece *p
 {
 	if (piece->place == PLACE_END)
 		return program->large_data;
-	return piece->place != PLACE_ANYWHERE ||
-	       (program->private_data && piece->kind == PIECE_DATA);
+	if (piece->place != PLACE_ANYWHERE)
+		return true;
+	return program->private_data && piece->kind == PIECE_DATA &&
+	       !(piece->object && piece->object->in_runtime);
 }
 
 static void start(struct partition *partition)

@@ -109,10 +109,12 @@ static const struct stub *stub_for(struct builder *builder, name_id name)
 
 	if (stub->unit)
 		return stub;
+	/* Where libc protects RELRO data, nothing can redirect a stub after start-up. */
+	enum piece_kind kind = builder->graph->programs.items[0].relro ? PIECE_RELRO : PIECE_DATA;
 	const char *label = model->names.items[name], *ours = text_after(label, RUNTIME_PREFIX);
 	const struct symbol *code = runtime_stub(
 		model, runtime, arena_printf(builder->arena, "crunch_stub.%s", ours ? ours : label),
-		PIECE_DATA, &slot);
+		kind, &slot);
 	struct edge *edges = ARENA_ARRAY(builder->arena, struct edge, code->piece->relocs.count);
 
 	*stub = (struct stub){ .unit = sharing->units.count + 1,

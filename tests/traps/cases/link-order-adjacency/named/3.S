@@ -1,0 +1,5 @@
+	.section .rodata.table,"a"
+	.globl last
+	.balign 4
+last:	.long 0
+	.section .note.GNU-stack,"",@progbits
