@@ -28,10 +28,21 @@ void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted
 		(vec)->items[(vec)->count++] = pushed_item;                                        \
 	} while (0)
 
+/* A pointer to the item, which like any missing before it is added as zeros. */
+#define VEC_AT(arena, vec, index)                                                                  \
+	__extension__({                                                                            \
+		size_t wanted_index = (index);                                                     \
+		if (!(vec)->items || wanted_index >= (vec)->count) {                               \
+			VEC_RESERVE(arena, vec, wanted_index + 1 - (vec)->count);                  \
+			(vec)->count = wanted_index + 1;                                           \
+		}                                                                                  \
+		&(vec)->items[wanted_index];                                                       \
+	})
+
 /* Declares item as a pointer to each item in turn. */
 #define VEC_EACH(item, vec)                                                                        \
 	for (__typeof__(*(vec)->items) *item = (vec)->items;                                       \
-	     item && item < (vec)->items + (vec)->count; item++)
+	     (vec)->count && item < (vec)->items + (vec)->count; item++)
 
 #define VEC_SORT(vec, compare)                                                                     \
 	((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare)      \

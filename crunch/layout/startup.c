@@ -208,10 +208,10 @@ static struct copies *gather_images(struct plan *plan)
 		}
 		size_t number = map_number(plan->arena, &numbers, image->users.items,
 		                           image->users.count * sizeof(*image->users.items));
-		if (number == cohorts.count)
-			VEC_PUSH(plan->arena, &cohorts, (struct cohort){ .users = &image->users });
-		VEC_PUSH(plan->arena, &cohorts.items[number].images, image);
-		cohorts.items[number].size += image->piece->size;
+		struct cohort *cohort = VEC_AT(plan->arena, &cohorts, number);
+		cohort->users = &image->users;
+		VEC_PUSH(plan->arena, &cohort->images, image);
+		cohort->size += image->piece->size;
 	}
 	VEC_EACH (cohort, &cohorts)
 		assign_cohort(plan, copies, cohort);
@@ -297,19 +297,18 @@ void plan_startup(struct plan *plan)
 {
 	const struct config *config = plan->options->config;
 	struct copies *copies = gather_images(plan);
-	struct unit_list programs = { 0 };
+	uint32_t *programs = ARENA_ARRAY(plan->arena, uint32_t, plan->graph->programs.count);
 	struct users everyone = { 0 };
 	VEC(struct crunch_slot) slots = { 0 };
 
 	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
-		VEC_PUSH(plan->arena, &programs, make_program(plan, i, &copies[i]));
+		programs[i] = make_program(plan, i, &copies[i]);
 		VEC_PUSH(plan->arena, &everyone, i);
 	}
 	VEC_EACH (name, &config->names)
 		VEC_PUSH(plan->arena, &slots,
-		         (struct crunch_slot){
-				 crunch_hash(name->name),
-				 make_name(plan, name, programs.items[name->program]) });
+		         (struct crunch_slot){ crunch_hash(name->name),
+		                               make_name(plan, name, programs[name->program]) });
 	VEC_SORT(&slots, by_hash);
 
 	struct table own_name = table_start(plan, "crunch_own_name");

@@ -80,7 +80,8 @@ static bool is_irrelevant(const char *flag)
 static void sort_args(struct arena *arena, const struct words *args, struct sorted *sorted)
 {
 	for (size_t i = 0; i < args->count; i++) {
-		const char *arg = args->items[i], *next = args->items[i + 1], *rest;
+		const char *arg = args->items[i],
+			   *next = i + 1 < args->count ? args->items[i + 1] : NULL, *rest;
 
 		if (next && TEXT_IS(arg, "-L", "-l", "-u", "-z", "-e", "-T")) {
 			WORDS_ADD(arena, arg[1] == 'L' ? &sorted->folders : &sorted->inputs, arg,

@@ -23,27 +23,21 @@ struct keys {
 
 static size_t number_key(struct keys *keys, const char *key)
 {
-	size_t number = map_number(keys->arena, &keys->numbers, key, strlen(key));
-
-	if (number == keys->evidence.count)
-		VEC_PUSH(keys->arena, &keys->evidence, (struct evidence){ 0 });
-	return number;
+	return map_number(keys->arena, &keys->numbers, key, strlen(key));
 }
 
 static struct evidence *evidence_for(struct keys *keys, const struct piece *piece)
 {
 	if (!keys->of_piece[piece->id])
 		keys->of_piece[piece->id] = 1 + number_key(keys, profile_key(keys->arena, piece));
-	return &keys->evidence.items[keys->of_piece[piece->id] - 1];
+	return VEC_AT(keys->arena, &keys->evidence, keys->of_piece[piece->id] - 1);
 }
 
 static void set_shares(struct keys *keys, const struct profile_program *recorded, bool on)
 {
-	VEC_EACH (entry, &recorded->entries) {
-		size_t number = number_key(keys, entry->key);
-
-		keys->evidence.items[number].share = on ? (float)entry->runs / recorded->runs : 0;
-	}
+	VEC_EACH (entry, &recorded->entries)
+		VEC_AT(keys->arena, &keys->evidence, number_key(keys, entry->key))->share =
+			on ? (float)entry->runs / recorded->runs : 0;
 }
 
 void heat_apply(const struct graph *graph, const struct profile *profile, float *heat)

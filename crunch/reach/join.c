@@ -80,17 +80,17 @@ static void collect(struct scope *scope, struct sequences *sequences)
 
 	VEC_EACH (member, &scope->resolution->members) {
 		VEC_EACH (piece, &member->object->ordered) {
-			if (!member_keeps(member, *piece) || !order_shows(scope, member, *piece))
+			if (!order_shows(scope, member, *piece) || !member_keeps(member, *piece))
 				continue;
 			struct joint joint = { *piece, NO_PRIORITY, position++, false };
 			const char *name = output_of(scope, &joint);
 			size_t number =
 				map_number(scope->arena, &sequences->numbers, name, strlen(name));
 
-			if (number == sequences->list.count)
-				VEC_PUSH(scope->arena, &sequences->list,
-				         (struct sequence){ .name = name });
-			VEC_PUSH(scope->arena, &sequences->list.items[number].joints, joint);
+			struct sequence *sequence = VEC_AT(scope->arena, &sequences->list, number);
+
+			sequence->name = name;
+			VEC_PUSH(scope->arena, &sequence->joints, joint);
 		}
 	}
 }

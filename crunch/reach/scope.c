@@ -2,12 +2,8 @@
 
 struct meaning *scope_meaning(struct scope *scope, name_id name)
 {
-	if (name >= scope->meanings.count) {
-		VEC_RESERVE(scope->arena, &scope->meanings,
-		            scope->model->names.count - scope->meanings.count);
-		scope->meanings.count = scope->meanings.capacity;
-	}
-	struct meaning *meaning = &scope->meanings.items[name];
+	struct meaning *meaning = VEC_AT(scope->arena, &scope->meanings, name);
+
 	if (meaning->round != scope->round)
 		*meaning = (struct meaning){ .round = scope->round };
 	return meaning;
@@ -15,12 +11,8 @@ struct meaning *scope_meaning(struct scope *scope, name_id name)
 
 struct placement *scope_placement(struct scope *scope, const struct piece *piece)
 {
-	if (piece->id >= scope->placements.count) {
-		VEC_RESERVE(scope->arena, &scope->placements,
-		            scope->model->piece_count - scope->placements.count);
-		scope->placements.count = scope->placements.capacity;
-	}
-	struct placement *placement = &scope->placements.items[piece->id];
+	struct placement *placement = VEC_AT(scope->arena, &scope->placements, piece->id);
+
 	if (placement->round != scope->round)
 		*placement = (struct placement){ .round = scope->round, .node = NO_NODE };
 	return placement;

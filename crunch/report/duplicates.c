@@ -69,11 +69,10 @@ json_t *size_duplicates(const struct layout *layout)
 		if (unit->cell || !unit->piece->object || !unit->piece->symbols.count)
 			continue;
 		const char *key = family_key(arena, unit->piece);
-		size_t number = map_number(arena, &numbers, key, strlen(key));
-		if (number == families.count)
-			VEC_PUSH(arena, &families,
-			         (struct family){ .name = piece_label(unit->piece) });
-		struct family *family = &families.items[number];
+		struct family *family =
+			VEC_AT(arena, &families, map_number(arena, &numbers, key, strlen(key)));
+
+		family->name = piece_label(unit->piece);
 		family->wasted += family->copies.count ? unit->piece->size : 0;
 		VEC_PUSH(arena, &family->copies, unit);
 	}

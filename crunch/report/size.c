@@ -119,17 +119,18 @@ static json_t *describe_programs(const struct layout *layout, const struct confi
 
 		add_alone(graph, &graph->programs.items[i], account);
 		*total += account->exclusive + account->shared;
-		json_array_append_new(programs,
-		                      json_pack("{so sI sI sI sI sI sI sI sI}", "name",
-		                                size_string(arena, config->programs.items[i].name),
-		                                "exclusive", (json_int_t)account->exclusive,
-		                                "shared", (json_int_t)account->shared, "saving",
-		                                (json_int_t)(account->exclusive + account->names),
-		                                "alone", (json_int_t)account->alone, "text",
-		                                (json_int_t)account->columns[TEXT], "rodata",
-		                                (json_int_t)account->columns[RODATA], "data",
-		                                (json_int_t)account->columns[DATA], "bss",
-		                                (json_int_t)account->bss));
+		json_array_append_new(
+			programs,
+			json_pack("{so sI sI sI sI sI sI sI sI}", "name",
+		                  size_string(arena, config->programs.items[i].name), "exclusive",
+		                  (json_int_t)account->exclusive, "shared",
+		                  (json_int_t)account->shared, "saving",
+		                  (json_int_t)account->exclusive + (json_int_t)account->names,
+		                  "alone", (json_int_t)account->alone, "text",
+		                  (json_int_t)account->columns[TEXT], "rodata",
+		                  (json_int_t)account->columns[RODATA], "data",
+		                  (json_int_t)account->columns[DATA], "bss",
+		                  (json_int_t)account->bss));
 	}
 	return programs;
 }

@@ -70,10 +70,10 @@ bool why_print(struct diag *diag, const struct graph *graph, const char *symbol,
 			if (!defines(graph->nodes.items[node].piece, symbol))
 				continue;
 			const char *chain = describe_chain(graph, node, symbol);
-			size_t number = map_number(arena, &numbers, chain, strlen(chain));
-			if (number == stories.count)
-				VEC_PUSH(arena, &stories, (struct story){ .chain = chain });
-			words_add(arena, &stories.items[number].programs, name);
+			struct story *story = VEC_AT(
+				arena, &stories, map_number(arena, &numbers, chain, strlen(chain)));
+			story->chain = chain;
+			words_add(arena, &story->programs, name);
 		}
 	}
 	VEC_EACH (story, &stories)

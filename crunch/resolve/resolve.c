@@ -44,12 +44,8 @@ struct resolver *resolver_new(struct pool *pool)
 /* Loading a member adds names and so moves the entries: keep none across a pull. */
 static struct entry *entry_of(struct resolver *resolver, name_id name)
 {
-	if (name >= resolver->entries.count) {
-		VEC_RESERVE(resolver->arena, &resolver->entries,
-		            name + 1 - resolver->entries.count);
-		resolver->entries.count = resolver->entries.capacity;
-	}
-	struct entry *entry = &resolver->entries.items[name];
+	struct entry *entry = VEC_AT(resolver->arena, &resolver->entries, name);
+
 	if (entry->round != resolver->round)
 		*entry = (struct entry){ .round = resolver->round };
 	return entry;
@@ -67,9 +63,7 @@ static struct entry *list_entry(struct resolver *resolver, name_id name)
 
 static uint32_t *inclusion(struct resolver *resolver, const struct object *object)
 {
-	while (resolver->included.count <= object->id)
-		VEC_PUSH(resolver->arena, &resolver->included, 0);
-	return &resolver->included.items[object->id];
+	return VEC_AT(resolver->arena, &resolver->included, object->id);
 }
 
 static bool is_lld(const struct resolver *resolver)

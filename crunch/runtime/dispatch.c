@@ -108,7 +108,7 @@ static COLD _Bool write_names(int fd, _Bool with_folders, _Bool fill)
 static COLD _Bool write_help(int fd, const char *self)
 {
 	return WRITE(fd, "usage: ", self, " PROGRAM [ARG...]\n       ", self,
-	             " --list | --list-full | --help\n"
+	             " --list | --list-full | --help\n",
 	             "A link with a program's name runs that program. The programs are:\n") &&
 	       write_names(fd, 0, 1);
 }

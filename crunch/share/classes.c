@@ -140,10 +140,10 @@ static uint32_t separate(struct partition *partition, struct separator *separato
 	for (;; key[2]++) {
 		size_t number = map_number(partition->arena, &separator->numbers, key, sizeof(key));
 
-		if (number == separator->last_user.count)
-			VEC_PUSH(partition->arena, &separator->last_user, NO_NODE);
-		if (separator->last_user.items[number] != node->program) {
-			separator->last_user.items[number] = node->program;
+		uint32_t *last_user = VEC_AT(partition->arena, &separator->last_user, number);
+
+		if (*last_user != node->program + 1) {
+			*last_user = node->program + 1;
 			return separator->base + number;
 		}
 	}

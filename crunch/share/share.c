@@ -16,8 +16,8 @@ struct builder {
 	const struct graph *graph;
 	struct sharing *sharing;
 	struct classes classes;
-	VEC(uint32_t) first_node; /* by unit */
-	struct stub *stubs;       /* by name */
+	uint32_t *first_node; /* by unit */
+	struct stub *stubs;   /* by name */
 	struct map images;
 	struct key key;
 };
@@ -67,7 +67,7 @@ static void make_units(struct builder *builder)
 			VEC_PUSH(builder->arena, &sharing->units,
 			         (struct unit){ .piece = piece,
 			                        .cell = builder->classes.cell[piece->id] });
-			VEC_PUSH(builder->arena, &builder->first_node, i);
+			builder->first_node[sharing->units.count - 1] = i;
 			*number = sharing->units.count;
 		}
 		struct unit *unit = &sharing->units.items[*number - 1];
@@ -77,7 +77,7 @@ static void make_units(struct builder *builder)
 	}
 	for (size_t i = 0; i < sharing->units.count; i++)
 		sharing->units.items[i].edges =
-			unit_edges(builder, &graph->nodes.items[builder->first_node.items[i]]);
+			unit_edges(builder, &graph->nodes.items[builder->first_node[i]]);
 }
 
 /* Makes the node the initial value of the cell in its program. Slots have no content number. */
@@ -146,7 +146,7 @@ static void divert_calls(struct builder *builder)
 	for (size_t index = 0; index < graph->nodes.count; index++) {
 		const struct node *node = &graph->nodes.items[index];
 		uint32_t unit = sharing->unit_of[index];
-		const struct node *first = &graph->nodes.items[builder->first_node.items[unit]];
+		const struct node *first = &graph->nodes.items[builder->first_node[unit]];
 
 		if (sharing->units.items[unit].cell)
 			continue;
@@ -203,6 +203,7 @@ struct sharing *share_run(const struct graph *graph)
 		                   .stubs = ARENA_ARRAY(arena, struct stub,
 		                                        graph->model->names.count) };
 
+	builder.first_node = ARENA_ARRAY(arena, uint32_t, builder.classes.count);
 	sharing->graph = graph;
 	sharing->unit_of = ARENA_ARRAY(arena, uint32_t, graph->nodes.count);
 	sharing->uses = ARENA_ARRAY(arena, struct uses, graph->programs.count);
