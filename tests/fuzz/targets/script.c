@@ -1,0 +1,16 @@
+/* Libraries that are linker scripts. */
+#include "load/script.h"
+#include "fuzz/fuzz.h"
+
+#include <string.h>
+
+bool fuzz_one(const struct fuzz *fuzz)
+{
+	char *text = strndup(fuzz->bytes, fuzz->size);
+	struct words args = { 0 };
+	bool accepted = script_parse(fuzz->arena, fuzz->diag, "input", text, &args);
+
+	fuzz_touch_words(&args);
+	free(text);
+	return accepted;
+}
