@@ -1,6 +1,7 @@
 #include "builds/stage.h"
 
 #include "base/file.h"
+#include "report/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -44,27 +45,16 @@ static bool hire_janitor(struct arena *arena, struct diag *diag, const char *fol
 	return true;
 }
 
-static bool write_text(struct arena *arena, struct diag *diag, const char *path, const char *text,
-                       mode_t mode)
-{
-	return file_make_folders(arena, diag, path_folder(arena, path)) &&
-	       file_write(arena, diag, path, text, strlen(text), mode);
-}
-
 const char *stage_open(struct arena *arena, struct diag *diag, const char *inside)
 {
-	static const char *const files[] = { "f", "d/a", "d/b", "d/c" };
 	char *stage = arena_printf(arena, "%s/crunchbench-XXXXXX", path_absolute(arena, inside));
 
 	if (!mkdtemp(stage)) {
 		diag_error(diag, IN_FILE(inside), "cannot make a folder in it: %m");
 		return NULL;
 	}
-	bool ok = hire_janitor(arena, diag, stage);
-	for (size_t i = 0; ok && i < COUNT_OF(files); i++)
-		ok = write_text(arena, diag,
-		                arena_printf(arena, "%s/" STAGE_SCRATCH "/%s", stage, files[i]),
-		                "hello world\nand a second line\n", 0666);
+	bool ok = hire_janitor(arena, diag, stage) &&
+	          scratch_make(arena, diag, path_join(arena, stage, STAGE_SCRATCH));
 	return ok ? stage : NULL;
 }
 
@@ -90,11 +80,11 @@ const char *stage_file(struct arena *arena, struct diag *diag, const char *stage
 static bool write_wrapper(struct arena *arena, struct diag *diag, const char *path,
                           const struct entry *entry)
 {
-	return write_text(arena, diag, path,
-	                  arena_printf(arena, "#!/bin/sh\nexec \"${0%%/*}\"/%s %s \"$@\"\n",
-	                               text_quote(arena, entry->wrapped),
-	                               words_quote(arena, &entry->name->args)),
-	                  0777);
+	const char *text = arena_printf(arena, "#!/bin/sh\nexec \"${0%%/*}\"/%s %s \"$@\"\n",
+	                                text_quote(arena, entry->wrapped),
+	                                words_quote(arena, &entry->name->args));
+
+	return file_write(arena, diag, path, text, strlen(text), 0777);
 }
 
 bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build)

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 
-#define LIBBSD_OPENBSD_VIS
 #include <bsd/vis.h>
 #include <math.h>
 #include <string.h>
