@@ -9,11 +9,17 @@
 #include <math.h>
 #include <string.h>
 
-enum { HALVING = 8, MAX_COST = 16 * HALVING };
+enum { HALVING = 8, RARE = 6 * HALVING, MAX_COST = 16 * HALVING };
+
+struct traits {
+	bool known, rare, certain;
+	uint8_t spread; /* the cost of following one of its edges */
+};
 
 struct search {
 	const struct graph *graph;
-	uint8_t *saved; /* by node: MAX_COST less the cost of the best path so far */
+	struct traits *traits; /* by piece */
+	uint8_t *saved;        /* by node: MAX_COST less the cost of the best path so far */
 	VEC(uint32_t) buckets[MAX_COST];
 };
 
@@ -25,49 +31,55 @@ static void offer(struct search *search, uint32_t node, unsigned cost)
 	VEC_PUSH(search->graph->model->arena, &search->buckets[cost], node);
 }
 
-/* A small function makes most of its calls, and a large one only a few. */
-static unsigned spread_cost(const struct piece *piece)
+static bool is_constructor_array(const struct piece *piece)
 {
-	return HALVING * log2f(1 + piece->relocs.count / 16.0F) / 2;
+	return section_is(piece->name, ".init_array") || section_is(piece->name, ".fini_array");
 }
 
-static unsigned edge_cost(const struct piece *from, const struct reloc *reloc,
-                          const struct piece *to)
+static const struct traits *traits_of(struct search *search, const struct piece *piece)
 {
-	if (reloc->role == RELOC_COMPANION || text_after(to->name, ".text.unlikely") ||
-	    text_after(to->name, ".gcc_except_table"))
-		return 6 * HALVING;
-	if (text_after(to->name, ".text.startup") || strcmp(reloc->symbol->name, "main") == 0 ||
-	    section_is(from->name, ".init_array") || section_is(from->name, ".fini_array") ||
-	    section_is(to->name, ".init_array") || section_is(to->name, ".fini_array"))
-		return 0;
-	if (to->string)
-		return HALVING + spread_cost(from);
-	if (from->kind != PIECE_CODE)
-		return HALVING / 2 + spread_cost(from);
-	return 1 + spread_cost(from);
+	struct traits *traits = &search->traits[piece->id];
+
+	if (traits->known)
+		return traits;
+	traits->known = true;
+	traits->rare = piece_is_unwind(piece) || text_after(piece->name, ".text.unlikely");
+	traits->certain = text_after(piece->name, ".text.startup") || is_constructor_array(piece);
+	VEC_EACH (symbol, &piece->symbols)
+		traits->certain |= strcmp((*symbol)->name, "main") == 0;
+	/* A small function makes most of its calls, and a large one only a few. */
+	if (!is_constructor_array(piece))
+		traits->spread = (piece->kind == PIECE_CODE ? 1 : HALVING / 2) +
+		                 HALVING * log2f(1 + piece->relocs.count / 16.0F) / 2;
+	return traits;
 }
 
 static void visit(struct search *search, uint32_t index, unsigned cost)
 {
 	const struct node *nodes = search->graph->nodes.items, *node = &nodes[index];
+	unsigned spread = traits_of(search, node->piece)->spread;
 
 	for (size_t i = 0; i < node->piece->relocs.count; i++) {
 		uint32_t to = node->edges[i].to;
 
-		if (node->edges[i].kind == TO_PIECE && MAX_COST - cost > search->saved[to])
-			offer(search, to,
-			      cost + edge_cost(node->piece, &node->piece->relocs.items[i],
-			                       nodes[to].piece));
+		if (node->edges[i].kind != TO_PIECE || MAX_COST - cost <= search->saved[to])
+			continue;
+		const struct traits *target = traits_of(search, nodes[to].piece);
+		offer(search, to,
+		      cost + (target->rare ? RARE
+		              : target->certain
+		                      ? 0
+		                      : spread + (nodes[to].piece->string ? HALVING : 0)));
 	}
 }
 
 float *heat_estimate(const struct graph *graph)
 {
 	struct arena *arena = graph->model->arena;
-	struct search search = { graph,
-		                 ARENA_ARRAY(arena, uint8_t, graph->nodes.count),
-		                 { { 0 } } };
+	struct search search = { .graph = graph,
+		                 .traits = ARENA_ARRAY(arena, struct traits,
+		                                       graph->model->piece_count),
+		                 .saved = ARENA_ARRAY(arena, uint8_t, graph->nodes.count) };
 	float *heat = ARENA_ARRAY(arena, float, graph->nodes.count);
 
 	VEC_EACH (program, &graph->programs) {
