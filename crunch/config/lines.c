@@ -17,7 +17,7 @@ struct reader {
 	struct diag *diag;
 	struct config_text *text;
 	struct map files; /* real path to a flag: still being read */
-	size_t bytes;
+	size_t bytes, words;
 };
 
 struct scanner {
@@ -174,7 +174,11 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 			                    { path, number },
 			                    split_line(arena, strsep(&rest, newline)) };
 
-		if (line.words.count && strcmp(line.words.items[0], "include") == 0)
+		reader->words += line.words.count;
+		if (reader->words > CONFIG_MAX_WORDS)
+			ok = diag_error(reader->diag, line.place,
+			                "more than %d words, which is the limit", CONFIG_MAX_WORDS);
+		else if (line.words.count && strcmp(line.words.items[0], "include") == 0)
 			ok = include(reader, &line, depth);
 		else if (line.words.count)
 			VEC_PUSH(arena, &reader->text->lines, line);

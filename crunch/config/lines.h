@@ -4,7 +4,7 @@
 #include "base/diag.h"
 #include "base/words.h"
 
-enum { CONFIG_MAX_BYTES = 16 << 20, CONFIG_MAX_DEPTH = 32 };
+enum { CONFIG_MAX_BYTES = 16 << 20, CONFIG_MAX_WORDS = 1000000, CONFIG_MAX_DEPTH = 32 };
 
 struct config_file {
 	const char *path;

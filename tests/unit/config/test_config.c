@@ -236,6 +236,18 @@ static void programs_are_limited(void **state)
 	                    "x:20001: more than 20000 programs, which is the limit\n");
 }
 
+static void words_are_limited(void **state)
+{
+	struct fixture *fixture = *state;
+	char *text = arena_alloc(fixture->arena, 1000002, 2);
+
+	for (int i = 0; i < 2 * 1000001; i++)
+		text[i] = i % 2 ? ' ' : 'a';
+	assert_null(read_config(fixture, "x", text));
+	assert_string_equal(fixture_messages(fixture),
+	                    "x:1: more than 1000000 words, which is the limit\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -250,6 +262,7 @@ int main(void)
 		FIXTURE_TEST(directives_come_before_variables),
 		FIXTURE_TEST(cxx_driver_matches_cc),
 		FIXTURE_TEST(programs_are_limited),
+		FIXTURE_TEST(words_are_limited),
 	};
 
 	unsetenv("CC");
