@@ -61,7 +61,6 @@ struct side {
 	const char *name;
 	unsigned flags;
 	size_t size; /* Of a block. */
-	char *block;
 	count_t start, whole, partial;
 };
 
@@ -69,6 +68,7 @@ static struct side in = { .fd = STDIN_FILENO, .name = "standard input", .size = 
 static struct side out = { .fd = STDOUT_FILENO, .name = "standard output", .size = 512 };
 static unsigned conversions, status;
 static count_t limit = COUNT_MAX, record_size, column, spaces, truncated, written;
+static char *gathering; /* The output block being filled. */
 static size_t gathered;
 static bool reblock = true, named_input, named_output, ends_in_hole, progress_shown;
 static struct timespec started;
@@ -260,31 +260,36 @@ static void position_output(void)
 		die_on(out.name);
 }
 
-static ssize_t read_block(size_t size)
+/* Returns how much was read. If a failure ended it, *error is its errno, and otherwise 0. */
+static size_t read_block(char *block, size_t size, int *error)
 {
 	size_t have = 0;
 
-	while (have < size) {
+	*error = 0;
+	while (have < size && (!have || in.flags & FULLBLOCK)) {
 		attend_signal();
-		ssize_t got = read(in.fd, in.block + have, size - have);
-		if (got < 0 && errno == EINTR)
-			continue;
-		if (got <= 0)
-			return have ? (ssize_t)have : got;
-		have += got;
-		if (!(in.flags & FULLBLOCK))
+		ssize_t got = read(in.fd, block + have, size - have);
+		if (got > 0) {
+			have += got;
+		} else if (!got || errno != EINTR) {
+			*error = got ? errno : 0;
 			break;
+		}
 	}
 	return have;
 }
 
-static void position_input(void)
+static void position_input(char *block)
 {
-	if (!in.start || lseek(in.fd, in.start, SEEK_CUR) >= 0)
-		return;
-	for (ssize_t got = 1; in.start && got; in.start -= got) {
-		got = read_block(in.start < in.size ? in.start : in.size);
-		if (got < 0)
+	bool seekable = lseek(in.fd, in.start, SEEK_CUR) >= 0;
+	int error;
+
+	/* A read cut short by a bad sector must not be padded, or all that follows would shift. */
+	if (seekable && conversions & NOERROR)
+		in.flags |= FULLBLOCK;
+	for (size_t got = 1; !seekable && in.start && got; in.start -= got) {
+		got = read_block(block, in.start < in.size ? in.start : in.size, &error);
+		if (error)
 			stop_on(&in);
 	}
 }
@@ -323,10 +328,10 @@ static void gather(const char *data, size_t size)
 			write_block(data, step);
 			continue;
 		}
-		memcpy(out.block + gathered, data, step);
+		memcpy(gathering + gathered, data, step);
 		gathered += step;
 		if (gathered == out.size) {
-			write_block(out.block, gathered);
+			write_block(gathering, gathered);
 			gathered = 0;
 		}
 	}
@@ -392,36 +397,39 @@ static void convert(char *data, size_t size)
 		pass_on(pair + 1, 1);
 }
 
-static void copy(void)
+/* Reports a failed read. With conv=noerror it skips the rest of the block and returns true. */
+static bool recover(int error, size_t rest)
 {
-	while (limit) {
+	if (!(conversions & NOERROR) || error == EISDIR || error == EBADF || error == EINVAL)
+		return fail_on(in.name);
+	notice("%s: %m", in.name);
+	show_totals();
+	/* A device refuses to seek past its end. */
+	if (lseek(in.fd, rest, SEEK_CUR) < 0)
+		lseek(in.fd, 0, SEEK_END);
+	return true;
+}
+
+static void copy(char *block)
+{
+	for (bool going = true; going && limit;) {
 		size_t want = in.flags & COUNT_BYTES && limit < in.size ? limit : in.size;
-		ssize_t got = read_block(want);
+		int error;
+		size_t got = read_block(block, want, &error);
 
-		if (got == 0)
+		going = error ? recover(error, want - got) : got > 0;
+		if (!going && !got)
 			break;
-		if (got < 0) {
-			bool hopeless = errno == EISDIR || errno == EBADF || errno == EINVAL;
-
-			if (!(conversions & NOERROR) || hopeless) {
-				fail_on(in.name);
-				break;
-			}
-			notice("%s: %m", in.name);
-			show_totals();
-			lseek(in.fd, want, SEEK_CUR);
-			got = 0;
-		}
-		limit -= !(in.flags & COUNT_BYTES) ? 1 : got ? (size_t)got : want;
+		limit -= !(in.flags & COUNT_BYTES) ? 1 : error ? want : got;
 		if (got || conversions & SYNC)
-			++*((size_t)got == in.size ? &in.whole : &in.partial);
+			++*(got == in.size ? &in.whole : &in.partial);
 		if (conversions & SYNC) {
-			memset(in.block + got, conversions & (BLOCK | UNBLOCK) ? ' ' : 0,
+			memset(block + got, conversions & (BLOCK | UNBLOCK) ? ' ' : 0,
 			       in.size - got);
 			got = in.size;
 		}
 		if (got)
-			convert(in.block, got);
+			convert(block, got);
 	}
 }
 
@@ -429,13 +437,13 @@ static void complete_output(void)
 {
 	struct stat st;
 
-	convert(in.block, 0);
+	convert("", 0);
 	if (column && conversions & BLOCK)
 		block_byte('\n');
 	else if (column)
 		gather("\n", 1);
 	if (gathered)
-		write_block(out.block, gathered);
+		write_block(gathering, gathered);
 	off_t end = ends_in_hole ? lseek(out.fd, 0, SEEK_CUR) : 0;
 	if ((end > 0 && !fstat(out.fd, &st) && S_ISREG(st.st_mode) && st.st_size < end &&
 	     ftruncate(out.fd, end)) ||
@@ -449,8 +457,6 @@ int main(int argc, char **argv)
 	(void)argc;
 	read_operands(options_parse(
 		argv, "", "[if=FILE] [of=FILE] [bs=N] [count=N] [skip=N] [seek=N] [conv=LIST]..."));
-	in.block = allocate_block(in.size);
-	out.block = reblock ? allocate_block(out.size) : NULL;
 	open_side(&in, named_input, O_RDONLY);
 	open_side(&out, named_output,
 	          O_WRONLY | (conversions & NOCREAT ? 0 : O_CREAT) |
@@ -462,9 +468,11 @@ int main(int argc, char **argv)
 		watch_signal(SIGALRM);
 		alarm(1);
 	}
-	position_input();
+	char *block = allocate_block(in.size);
+	gathering = allocate_block(reblock ? out.size : 0);
+	position_input(block);
 	position_output();
-	copy();
+	copy(block);
 	complete_output();
 	show_totals();
 	return finish();

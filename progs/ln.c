@@ -7,6 +7,20 @@ static bool create(const char *source, const char *path)
 	                              option_last("LP") == 'L' ? AT_SYMLINK_FOLLOW : 0));
 }
 
+/* Whether a symbolic link at `target` with this text would name only itself. */
+static bool names_itself(const char *text, const char *target, const struct stat *old)
+{
+	struct buffer path = { 0 };
+	struct stat st;
+
+	if (*text != '/')
+		target_folder(target, &path);
+	buffer_add_text(&path, text);
+	bool same = !lstat(path.data, &st) && same_file(&st, old) && st.st_nlink == 1;
+	buffer_free(&path);
+	return same;
+}
+
 /* Whether the link made as `fresh` would take the place of the very file it leads to. */
 static bool replaces_itself(const char *source, const char *target, const char *fresh)
 {
@@ -17,6 +31,8 @@ static bool replaces_itself(const char *source, const char *target, const char *
 	/* Another name of the same file may be replaced. `fresh` is itself one of the names. */
 	if (same_file(&link, &old))
 		return old.st_nlink <= 2 || !strcmp(source, target);
+	if (option['s'] && names_itself(source, target, &old))
+		return true;
 	return target_is_source(AT_FDCWD, fresh, &link, &old);
 }
 

@@ -10,7 +10,7 @@ struct pending {
 
 static struct trail trail;
 static struct buffer stack;
-static bool need_status, printed;
+static bool need_status, printed, serious;
 static int sort_key;
 
 static int compare(const void *left, const void *right)
@@ -83,8 +83,7 @@ static bool is_hidden(const char *name)
 /* Trouble below an operand gives status 1, and with an operand 2. */
 static void fail_at(const char *path, bool operand)
 {
-	if (operand)
-		failure_status = 2;
+	serious |= operand;
 	fail_on(path);
 }
 
@@ -191,7 +190,6 @@ int main(int argc, char **argv)
 	failure_status = 2;
 	argv = options_parse(argv, "1Aa(all)CcdFfgHh(human-readable)ikLlmnopqR(recursive)rSstUux",
 	                     "[-1AaCcdFfgHhikLlmnopqRrSstUux] [FILE...]");
-	failure_status = 1;
 	show_start();
 	sort_key = option_last("fStU");
 	if (!sort_key && option_last("cu") && !show_is_long())
@@ -214,5 +212,5 @@ int main(int argc, char **argv)
 	printed = file_count;
 	for (size_t i = 0; i < folder_count; i++)
 		list_tree(entries[i].name, argv[1] || option['R']);
-	return finish();
+	return finish() ? 1 + serious : 0;
 }

@@ -69,6 +69,8 @@ int main(int argc, char **argv)
 	(void)argc;
 	argv = ends_parse(argv, "c:(bytes)Ff(follow)n:(lines)qv",
 	                  "[-Ffqv] [-n [+]LINES | -c [+]BYTES] [FILE...]", &cut);
+	if (!cut.count && cut.sign != '+' && !option_last("Ff"))
+		return 0;
 	cut.count -= cut.sign == '+' && cut.count;
 	for (char **path = argv; *path; path++) {
 		struct stream input = { input_open(*path), *path };

@@ -60,53 +60,70 @@ static void find_clue(struct pattern *pattern, const char *text)
 		}
 		if (!*end)
 			return;
-		depth += (token == '(' || token == '{') - (depth && (token == ')' || token == '}'));
+		depth += (token == '(') - (depth && token == ')');
+		if (token == '{')
+			text += strspn(text, "0123456789,");
 		run = text;
 	}
 }
 
-/* musl knows back-references only in basic patterns, so an extended one with any is rewritten. */
-static bool rewrite_as_basic(const char *text, struct buffer *basic)
+/* Whether the pattern has a backslash before one of the characters. */
+static bool has_escape(const char *text, const char *characters)
 {
-	bool refers = false;
+	while (*text) {
+		const char *start = text;
 
+		if (token_scan(&text, true) == '\\' && start[1] && strchr(characters, start[1]))
+			return true;
+	}
+	return false;
+}
+
+static void rewrite_as_basic(const char *text, struct buffer *basic)
+{
 	while (*text) {
 		const char *start = text;
 		int token = token_scan(&text, true);
 
-		refers |= token == '\\' && is_digit(start[1]);
 		if (token == '\\' && start[1] && strchr(swapped, start[1]))
 			start++;
 		else if (token && strchr(swapped, token))
 			buffer_add_text(basic, "\\");
 		buffer_add(basic, start, text - start);
 	}
-	return refers;
+}
+
+static regex_t *regex_compile(const char *source, int flags, const char *text)
+{
+	regex_t *regex = allocate(sizeof *regex);
+	int error = regcomp(regex, source, flags);
+	char reason[80];
+
+	if (!error)
+		return regex;
+	regerror(error, regex, reason, sizeof reason);
+	die("invalid pattern '%s': %s", text, reason);
 }
 
 static void compile_regex(struct pattern *pattern, const char *text)
 {
-	int flags = pattern->flags & PATTERN_FOLD ? REG_ICASE : 0;
-	const char *source = text;
-	struct buffer basic = { 0 };
+	bool extended = pattern->flags & PATTERN_EXTENDED, refers = has_escape(text, "123456789");
+	bool placed = pattern->flags & (PATTERN_WORD | PATTERN_LINE | PATTERN_PLACE);
+	int flags = (pattern->flags & PATTERN_FOLD ? REG_ICASE : 0) | (placed ? 0 : REG_NOSUB) |
+	            (extended && !refers ? REG_EXTENDED : 0);
+	struct buffer other = { 0 };
 
-	if (!(pattern->flags & (PATTERN_WORD | PATTERN_LINE | PATTERN_PLACE)))
-		flags |= REG_NOSUB;
-	if (pattern->flags & PATTERN_EXTENDED) {
-		if (rewrite_as_basic(text, &basic))
-			source = basic.data;
-		else
-			flags |= REG_EXTENDED;
+	/* musl knows back-references only in basic patterns. */
+	if (extended && refers)
+		rewrite_as_basic(text, &other);
+	pattern->regex = regex_compile(other.data ? other.data : text, flags, text);
+	if (placed && !refers && has_escape(text, "<>bB")) {
+		buffer_add_text(&other, extended ? ".(" : ".\\(");
+		buffer_add_text(&other, text);
+		buffer_add_text(&other, extended ? ")" : "\\)");
+		pattern->in_context = regex_compile(other.data, flags, text);
 	}
-	pattern->regex = allocate(sizeof *pattern->regex);
-	int error = regcomp(pattern->regex, source, flags);
-	if (error) {
-		char reason[80];
-
-		regerror(error, pattern->regex, reason, sizeof reason);
-		die("invalid pattern '%s': %s", text, reason);
-	}
-	buffer_free(&basic);
+	buffer_free(&other);
 	find_clue(pattern, text);
 }
 
@@ -167,11 +184,12 @@ static bool find_regex(const struct pattern *pattern, char *line, size_t size, s
 	line[within.end] = '\0';
 	for (size_t from = within.start; !found && from <= within.end;) {
 		size_t end = from + strlen(line + from);
+		size_t back = pattern->in_context && from && line[from - 1];
 		regmatch_t place = { 0 };
 
-		found = !regexec(pattern->regex, line + from, 1, &place,
-		                 (from ? REG_NOTBOL : 0) | (end < size ? REG_NOTEOL : 0));
-		*match = (struct span){ from + place.rm_so, from + place.rm_eo };
+		found = !regexec(back ? pattern->in_context : pattern->regex, line + from - back, 1,
+		                 &place, (from ? REG_NOTBOL : 0) | (end < size ? REG_NOTEOL : 0));
+		*match = (struct span){ from + place.rm_so, from - back + place.rm_eo };
 		from = end + 1;
 	}
 	line[within.end] = saved;

@@ -22,7 +22,9 @@ struct pattern {
 	int flags;
 	const char *clue; /* Text that every match contains. It may be empty. */
 	size_t clue_size;
-	regex_t *regex;        /* NULL if the clue is all there is to match. */
+	regex_t *regex; /* NULL if the clue is all there is to match. */
+	/* If it looks at word boundaries: the same after any one byte, to resume within a line. */
+	regex_t *in_context;
 	bool at_start, at_end; /* Where the clue of such a pattern is anchored. */
 };
 

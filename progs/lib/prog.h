@@ -110,7 +110,8 @@ struct buffer {
 };
 #define BUFFER_ON(array) ((struct buffer){ (char *)(array), 0, sizeof(array), true })
 
-void *allocate(size_t size);
+/* Zeroed memory. */
+void *allocate(size_t size) __attribute__((returns_nonnull));
 /* Makes room for `more` bytes and returns where they would go. */
 void *buffer_reserve(struct buffer *buffer, size_t more);
 /* Appends, and leaves a NUL after the contents. */
