@@ -63,7 +63,7 @@ static bool read_line(struct arena *arena, struct diag *diag, struct place place
 		char *name = arena_strdup(arena, fields[1]);
 		unsigned runs = strtonum(fields[2], 1, INT_MAX, NULL);
 
-		if (!runs || strunvis(name, fields[1]) < 0)
+		if (!runs || strunvis(name, fields[1]) < 0 || !*name)
 			return diag_error(diag, place,
 			                  "expected 'program NAME RUNS', with at least one run");
 		VEC_PUSH(arena, &profile->programs,
