@@ -30,13 +30,6 @@ bool autotools_is_input(const char *name)
 	        TEXT_IS(base, "configure.ac", "configure.in", "gnulib.mk", "local.mk"));
 }
 
-static bool is_newer(const struct stat *one, const struct stat *other)
-{
-	return one->st_mtim.tv_sec != other->st_mtim.tv_sec
-	               ? one->st_mtim.tv_sec > other->st_mtim.tv_sec
-	               : one->st_mtim.tv_nsec > other->st_mtim.tv_nsec;
-}
-
 /* A hand-written script, or one from a fork of autoconf, cannot be made again. */
 static bool can_regenerate(const struct build *build)
 {
@@ -67,7 +60,7 @@ bool autotools_is_stale(const struct build *build)
 		    stat(source_path(build, product), &status) != 0) {
 			if (!for_make)
 				return true;
-		} else if (is_newer(&file->status, &status)) {
+		} else if (input_is_newer(&file->status, &status)) {
 			return true;
 		}
 	}

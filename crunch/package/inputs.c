@@ -107,3 +107,10 @@ const char *input_extend_variable(struct arena *arena, const char *variable, con
 	return rest && *rest ? arena_printf(arena, "%s=%s:%s", variable, first, rest)
 	                     : arena_printf(arena, "%s=%s", variable, first);
 }
+
+bool input_is_newer(const struct stat *one, const struct stat *other)
+{
+	return one->st_mtim.tv_sec != other->st_mtim.tv_sec
+	               ? one->st_mtim.tv_sec > other->st_mtim.tv_sec
+	               : one->st_mtim.tv_nsec > other->st_mtim.tv_nsec;
+}

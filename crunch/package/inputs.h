@@ -4,8 +4,9 @@
 #include "base/diag.h"
 #include "base/words.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
+bool input_is_newer(const struct stat *one, const struct stat *other);
 bool input_starts_with(const char *path, const char *magic);
 bool input_contains(struct arena *arena, const char *path, const char *text);
 /* The path with no symlink, "." or "..", or as it is if nothing is there. */

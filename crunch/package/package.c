@@ -75,6 +75,26 @@ static bool all_are_fresh(const struct builder *builder)
 	return true;
 }
 
+/* The record's copies of objects, unlike the build's own, do not follow a later make. */
+static void warn_of_later_links(struct arena *arena, struct diag *diag,
+                                const struct link_source *source)
+{
+	const char *files = arena_printf(arena, "/%s.files/", path_base(source->path));
+	struct stat record, output;
+
+	if (stat(source->path, &record) != 0)
+		return;
+	VEC_EACH (link, &source->record.links) {
+		if (stat(link->output, &output) != 0 || !input_is_newer(&output, &record) ||
+		    !strstr(words_join(arena, &link->args, " "), files))
+			continue;
+		diag_warning(diag, source->place, "%s has changed since it was recorded",
+		             link->output);
+		diag_note(diag,
+		          "the record holds its old objects: clean it and record the build again");
+	}
+}
+
 struct packages *package_build_all(struct arena *arena, struct diag *diag,
                                    const struct config *config, const struct words *cflags,
                                    const char *work, unsigned jobs)
@@ -108,6 +128,8 @@ struct packages *package_build_all(struct arena *arena, struct diag *diag,
 		if (!record_read(arena, diag, source->place, path, &source->record))
 			return NULL;
 		record_tidy(arena, &source->record);
+		if (!source->home)
+			warn_of_later_links(arena, diag, source);
 	}
 	lookup_index(arena, packages);
 	return packages;

@@ -31,6 +31,9 @@ class Record(PackageCase):
         self.crunch("cc musl-gcc\nlinks my.links\nprogs p q\n")
         self.assertEqual(self.output("p") + self.output("q"), "b\nodd\n")
         self.assertEqual(len(list((self.dir / "my.links.files").rglob("*.o"))), 2)
+        self.call("cc", "-o", "q", "a.c")
+        self.assertIn("q has changed since it was recorded",
+                      self.crunch("cc musl-gcc\nlinks my.links\nprogs q\n").stderr)
 
     def test_a_build_that_was_configured_beforehand(self):
         self.tree("pkg", {**SOURCES, "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\n"
