@@ -14,6 +14,12 @@ static bool is_link_mode(const char *word)
 	return TEXT_IS(word, "-static", "--static", "-static-pie", "-pie", "-no-pie", "-Wl,-pie");
 }
 
+/* Builds take these for speed where they find them, but neither can link the crunched binary. */
+static bool picks_fast_linker(const char *word)
+{
+	return TEXT_IS(word, "-fuse-ld=gold", "-fuse-ld=mold");
+}
+
 static bool is_linker_input(const char *word)
 {
 	return *word != '-' && (text_ends_with(word, ".o") || text_ends_with(word, ".a")) &&
@@ -211,7 +217,7 @@ int link_run(const struct recorder *recorder)
 			if ((status = compile_source(recorder, argument, object, output)) != 0)
 				return status;
 			words_add(arena, &words, object);
-		} else if (argument->kind != ARGUMENT_DEPENDENCY) {
+		} else if (argument->kind != ARGUMENT_DEPENDENCY && !picks_fast_linker(argument->word)) {
 			add_plainly(arena, &words, argument);
 		}
 	}
