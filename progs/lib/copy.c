@@ -41,6 +41,8 @@ static void copy_attributes(int from, int into)
 	ssize_t total = flistxattr(from, NULL, 0) > 0 ? flistxattr(from, names, sizeof names) : 0;
 
 	for (const char *name = names; name < names + total; name += strlen(name) + 1) {
+		if (!rules->attributes && strncmp(name, "system.", 7) != 0)
+			continue;
 		ssize_t size = fgetxattr(from, name, value, sizeof value);
 
 		/* Many file systems, and users other than root, cannot have some of them. */
@@ -65,7 +67,7 @@ static void preserve(const struct stat *st, int from, int into)
 		if (fchownat(dir, name, -1, st->st_gid, flags) || st->st_uid != geteuid())
 			mode &= ~(S_ISUID | S_ISGID);
 	}
-	if (rules->attributes && from >= 0 && into >= 0)
+	if (from >= 0 && into >= 0)
 		copy_attributes(from, into);
 	if (into >= 0 ? fchmod(into, mode) : !S_ISLNK(st->st_mode) && fchmodat(dir, name, mode, 0))
 		cannot_preserve("the mode");
@@ -280,9 +282,7 @@ static void leave_folder(const struct visit *folder)
 
 	trail_leave(&to);
 	if (rules->preserve) {
-		int from = rules->attributes
-		                   ? openat(folder->dir, folder->name, O_RDONLY | O_DIRECTORY)
-		                   : -1;
+		int from = openat(folder->dir, folder->name, O_RDONLY | O_DIRECTORY);
 		int into = openat(trail_dir(&to), to.name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
 
 		preserve(&folder->st, from, into);

@@ -6,9 +6,9 @@
 
 struct copy_rules {
 	int walk_flags;
-	bool preserve;   /* Owner, mode and times. */
+	bool preserve;   /* Owner, mode, ACLs and times. */
 	bool hard_links; /* Files that are linked together stay so. */
-	bool attributes; /* Extended attributes, which include ACLs and capabilities. */
+	bool attributes; /* The other extended attributes too, such as capabilities. */
 	bool force;      /* Replace a file that cannot be opened. */
 	bool link;       /* Make hard links, not copies. */
 	bool symlink;    /* Make symbolic links, not copies. */

@@ -55,12 +55,17 @@ const struct mount *mounts_find(const struct mounts *table, const char *path)
 {
 	const struct mount *by_target = NULL, *by_source = NULL;
 	char real[PATH_MAX];
+
+	/* Resolving the path could hang on the very mount that is to be forced off. */
+	for (size_t i = table->count; i--;)
+		if (!strcmp(table->items[i].target, path))
+			return &table->items[i];
 	const char *other = realpath(path, real) ? real : path;
 
 	for (size_t i = 0; i < table->count; i++) {
 		const struct mount *entry = &table->items[i];
 
-		if (!strcmp(entry->target, path) || !strcmp(entry->target, other))
+		if (!strcmp(entry->target, other))
 			by_target = entry;
 		if (!strcmp(entry->source, path) || !strcmp(entry->source, other))
 			by_source = entry;

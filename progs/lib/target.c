@@ -21,7 +21,7 @@ static void fill_folder(char **sources, const char *folder, bool (*act)(const ch
 			made.count && !lstat(path.data, &st) ? inodes_get(&made, &st) : NULL;
 		if (earlier && !strcmp(earlier, *sources))
 			notice("%s: given more than once", earlier);
-		else if (earlier && !strcmp(path_last(earlier), last))
+		else if (earlier && !option['n'] && !strcmp(path_last(earlier), last))
 			fail("%s: will not replace the just-created %s", *sources, path.data);
 		else if (act(*sources, path.data) && sources[1] && !lstat(path.data, &st) &&
 		         !S_ISDIR(st.st_mode))

@@ -38,6 +38,10 @@ class Interface(Comparison):
                                   got.output.decode())
                     self.assertEqual(got.tree, untouched)
 
+    def test_a_program_builds_alone_with_no_options(self):
+        self.call("musl-gcc", PROGS / "wc.c", *PROGS.glob("lib/*.c"))
+        self.assertEqual(self.call("./a.out", "-w", input="a b\n").stdout, "2\n")
+
     def test_the_config_and_the_manual_name_every_program(self):
         config = (PROGS / "progs.conf").read_text()
         listed = " ".join(re.findall(r"^(?:progs|ln \S+) (.*)", config, re.M)).split()

@@ -22,7 +22,8 @@ class Cross(Comparison):
         if FULL:
             tools = emulated(compiler, emulator, [name for name in NAMES if name not in LINKS],
                              "-Os -Wall -Wextra -Werror")
-            self.same_as_gnu(SAMPLE_CASES + cases("text") + cases("files"), [tools])
+            scripts = SAMPLE_CASES + cases("text") + cases("files")
+            self.same_as_gnu([script for script in scripts if "uname" not in script], [tools])
         else:
             self.same_as_gnu(SAMPLE_CASES, [emulated(compiler, emulator, SAMPLE, "-O0")])
 

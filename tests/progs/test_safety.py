@@ -140,7 +140,8 @@ class Safety(Comparison):
                 os.setxattr(self.top / "d/a", "user.note", b"kept")
             except OSError:
                 self.skipTest("the file system has no extended attributes")
-            self.sh("cp -a d x")
+            self.sh("cp -a d x && cp -p d/a y")
+            self.assertNotIn("user.note", os.listxattr(self.top / "y"))
             self.assertEqual(os.getxattr(self.top / "x/a", "user.note"), b"kept")
 
     def test_a_copy_onto_itself_is_refused(self):
