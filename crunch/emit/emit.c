@@ -132,7 +132,7 @@ static void define_landmarks(struct builder *builder, const struct manifest *man
 	       STT_OBJECT);
 	define(builder, "crunch_index", zones[ZONE_TEXT], layout->spots.items[layout->index].offset,
 	       STT_OBJECT);
-	define(builder, "crunch_vtables", zones[ZONE_TEXT], layout->vtables, STT_NOTYPE);
+	define(builder, "crunch_vtables", zones[ZONE_TEXT], 0, STT_NOTYPE);
 	define(builder, "crunch_vtables_end", zones[ZONE_TEXT], layout->vtables_end, STT_NOTYPE);
 	define(builder, "crunch_overlay", zones[ZONE_OVERLAY], 0, STT_NOTYPE);
 	define(builder, "crunch_data", zones[zones[ZONE_DATA] ? ZONE_DATA : ZONE_OVERLAY], 0,

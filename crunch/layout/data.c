@@ -8,17 +8,21 @@
 #include "runtime/abi.h"
 
 enum {
-	SMALL = 256,
+	SMALL = 64, /* not worth a place in the file */
 	MEDIUM = 2048,
 	COPY_BUDGET = 8192, /* bytes of initial values that are worth copying for one program */
 };
 
-enum rank { RANK_WRITTEN, RANK_EDATA, RANK_SMALL, RANK_MEDIUM, RANK_ARENA, RANK_LARGE, RANK_END };
+/* A variable is worth a place before the arena if a run touches it with this chance for each byte.
+ */
+#define WORTH_PACKING 0.00005F
+
+enum rank { RANK_HOT, RANK_EDATA, RANK_ARENA, RANK_COLD, RANK_END };
 
 struct cell {
 	uint32_t unit;
 	enum rank rank;
-	size_t users;
+	float priority;
 	uint64_t size, align;
 };
 
@@ -33,24 +37,31 @@ static int by_rank(const void *a, const void *b)
 
 	if (x->rank != y->rank)
 		return ORDER(x->rank, y->rank);
-	if (x->rank != RANK_LARGE && x->users != y->users)
-		return ORDER(y->users, x->users);
-	return x->size != y->size ? ORDER(x->size, y->size) : ORDER(x->unit, y->unit);
+	return x->priority != y->priority ? ORDER(y->priority, x->priority)
+	                                  : ORDER(x->unit, y->unit);
 }
 
-static enum rank rank_of(const struct unit *unit, bool initialised, bool ordered)
+/* heat is summed over the users. An ordered program has all its initialised data before edata. */
+static struct cell make_cell(uint32_t index, const struct unit *unit, float heat, bool initialised,
+                             bool ordered)
 {
-	const struct piece *piece = unit->piece;
+	static const enum rank ranks[] = { [PLACE_ANYWHERE] = RANK_COLD,
+		                           [PLACE_ARENA] = RANK_ARENA,
+		                           [PLACE_EDATA] = RANK_EDATA,
+		                           [PLACE_END] = RANK_END };
+	/* Images are copied in aligned words of four bytes. */
+	struct cell cell = { index, ranks[unit->piece->place], 0, unit->piece->size,
+		             unit->align < 4 ? 4 : unit->align };
+	uint64_t room = cell.size + cell.align;
 
-	if (piece->place != PLACE_ANYWHERE)
-		return piece->place == PLACE_ARENA   ? RANK_ARENA
-		       : piece->place == PLACE_EDATA ? RANK_EDATA
-		                                     : RANK_END;
-	if (initialised)
-		return RANK_WRITTEN;
-	if (piece->size <= SMALL && unit->align <= SMALL)
-		return ordered ? RANK_SMALL : RANK_WRITTEN;
-	return piece->size <= MEDIUM && unit->align <= MEDIUM ? RANK_MEDIUM : RANK_LARGE;
+	if (cell.rank == RANK_COLD &&
+	    (initialised ||
+	     (!ordered && room <= MEDIUM && heat / unit->users.count / room > WORTH_PACKING)))
+		cell.rank = RANK_HOT;
+	/* What many share needs a place that is free in all of them, so it goes first. */
+	cell.priority =
+		cell.rank == RANK_HOT ? unit->users.count / (MEDIUM / 4.0F + room) : 1.0F / room;
+	return cell;
 }
 
 static void place_in_file(struct layout *layout, uint32_t index, enum zone zone)
@@ -75,7 +86,7 @@ static void keep_bulk_in_file(struct plan *plan)
 			copied[*user] += image->piece->kind == PIECE_DATA ? image->piece->size : 0;
 	VEC_EACH (image, &sharing->images) {
 		struct unit *unit = &plan->layout->units.items[image->cell];
-		bool bulk = image->piece->kind == PIECE_DATA && image->piece->size > SMALL / 4 &&
+		bool bulk = image->piece->kind == PIECE_DATA && image->piece->size > SMALL &&
 		            image->users.count == unit->users.count;
 
 		VEC_EACH (user, &image->users)
@@ -92,6 +103,7 @@ static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 {
 	const struct layout *layout = plan->layout;
 	bool *initialised = ARENA_ARRAY(plan->arena, bool, layout->units.count);
+	const float *heat = plan_unit_heat(plan);
 	struct cells cells = { 0 };
 
 	VEC_EACH (image, &layout->sharing->images)
@@ -102,11 +114,7 @@ static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 		if (!unit->cell || unit->piece->kind != kind)
 			continue;
 		bool ordered = plan->graph->programs.items[unit->users.items[0]].private_data;
-		/* Images are copied in aligned words of four bytes. */
-		VEC_PUSH(plan->arena, &cells,
-		         (struct cell){ i, rank_of(unit, initialised[i], ordered),
-		                        unit->users.count, unit->piece->size,
-		                        unit->align < 4 ? 4 : unit->align });
+		VEC_PUSH(plan->arena, &cells, make_cell(i, unit, heat[i], initialised[i], ordered));
 	}
 	VEC_SORT(&cells, by_rank);
 	return cells;
@@ -205,7 +213,7 @@ static void place_overlay(struct plan *plan)
 	struct cells cells = sorted_cells(plan, PIECE_DATA);
 	size_t next = 0;
 
-	for (; next < cells.count && cells.items[next].rank < RANK_MEDIUM; next++)
+	for (; next < cells.count && cells.items[next].rank < RANK_ARENA; next++)
 		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
 	place_tls_images(plan, overlay, false);
 	for (; next < cells.count && cells.items[next].rank < RANK_END; next++)

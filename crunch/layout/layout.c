@@ -30,6 +30,16 @@ static void gather_touches(struct plan *plan)
 	}
 }
 
+const float *plan_unit_heat(const struct plan *plan)
+{
+	float *heat = ARENA_ARRAY(plan->arena, float, plan->layout->units.count);
+
+	for (uint32_t i = 0; i < plan->graph->programs.count; i++)
+		VEC_EACH (touch, &plan->programs[i].touches)
+			heat[touch->unit] += touch->heat;
+	return heat;
+}
+
 static bool check_limits(struct diag *diag, const struct plan *plan)
 {
 	const struct extent *zones = plan->layout->zones;

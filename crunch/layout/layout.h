@@ -32,8 +32,8 @@ struct layout {
 	VEC(struct spot) spots; /* by unit */
 	struct unit_list text;  /* by rising offset */
 	struct extent zones[ZONE_COUNT];
-	uint64_t vtables, vtables_end; /* offsets in the text */
-	uint32_t index;                /* the unit that is crunch_index */
+	uint64_t vtables_end; /* glibc's stdio tables start the text, and end here */
+	uint32_t index;       /* the unit that is crunch_index */
 };
 
 struct layout_options {

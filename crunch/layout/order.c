@@ -1,86 +1,139 @@
 /*
- * A process pays for each 64 KiB window of the file that it touches. The first window gets what is
- * most likely to be run, summed over all programs. The rest that is warm forms clusters: one for
- * each program, with what few others use, and one for what many use. Clusters are kept from
- * straddling windows, and cold units fill the gaps, so this costs no size.
+ * A process pays for each 64 KiB window of the file that it touches, so we fill one window at a
+ * time. Each starts with the group that is hottest for its size. Then we add the group that, for
+ * its size, is most wanted by the programs that would touch this window anyway. So the first
+ * windows get start-up code and common libraries, and the later ones families of programs. Cold
+ * units fill what is left of a window, which makes the order free in size.
  */
-#include "layout/plan.h"
+#include "layout/groups.h"
 
 enum {
 	ORIGIN = 512, /* about where the text starts in its first window, after the ELF headers */
-	SLACK = 768,  /* the linker's GOT may push everything this much further */
-	FEW_USERS = 6,
-	UNIT_OVERHEAD = 8, /* for padding */
+	SLACK = 512,  /* the linker's GOT may push everything this much further */
 };
 
-#define COLD 0.004F
+/* A program's chance of touching the window must grow this much before the gains are redone. */
+#define STEP 0.1F
 
-struct item {
-	uint32_t unit, owner; /* the program that it is hottest in */
-	uint64_t size, align;
-	float heat, peak;
-	bool code, placed;
+struct candidate {
+	const struct group *group;
+	float gain;      /* windows saved by putting it in this one */
+	uint32_t window; /* that the gain is for, from 1 */
+	bool placed;
 };
 
-struct items {
-	struct item **items;
-	size_t count, capacity;
+struct demand {
+	struct candidate *candidate;
+	float chance;
+};
+
+struct visitor {
+	VEC(struct demand) demands;
+	float chance, counted; /* that it touches this window; as much of it as the gains include */
+	uint32_t window;
 };
 
 struct packer {
 	struct plan *plan;
+	struct groups groups;
 	uint64_t origin, at; /* at is an offset in the text */
-	struct items cold;
-	size_t next_cold;
+	uint32_t window;
+	struct visitor *visitors;           /* by program */
+	VEC(struct candidate *) by_density; /* the densest first */
+	VEC(struct candidate *) attracted;  /* those with a gain in this window */
+	size_t next_seed, next_cold;
 };
 
-static uint64_t cost_of(const struct item *item)
-{
-	return item->size + item->align / 2;
-}
-
-static int by_density(const void *a, const void *b)
-{
-	const struct item *x = *(struct item *const *)a, *y = *(struct item *const *)b;
-	float left = x->heat * (y->size + UNIT_OVERHEAD),
-	      right = y->heat * (x->size + UNIT_OVERHEAD);
-
-	return left != right ? ORDER(right, left) : ORDER(x->unit, y->unit);
-}
-
-/* Within a window only the caches care: code stays with code, and padding is least. */
-static int by_shape(const void *a, const void *b)
-{
-	const struct item *x = *(struct item *const *)a, *y = *(struct item *const *)b;
-
-	if (x->code != y->code)
-		return ORDER(y->code, x->code);
-	return x->align != y->align ? ORDER(y->align, x->align) : ORDER(x->unit, y->unit);
-}
-
-static int by_owner(const void *a, const void *b)
-{
-	const struct item *x = *(struct item *const *)a, *y = *(struct item *const *)b;
-
-	return x->owner != y->owner ? ORDER(x->owner, y->owner) : by_shape(a, b);
-}
-
-static void put(struct packer *packer, struct item *item)
+static void put(struct packer *packer, uint32_t index)
 {
 	struct layout *layout = packer->plan->layout;
+	const struct unit *unit = &layout->units.items[index];
+	struct extent *zone = &layout->zones[ZONE_TEXT];
 
-	packer->at = align_up(packer->at, item->align);
-	layout->spots.items[item->unit] = (struct spot){ ZONE_TEXT, packer->at };
-	VEC_PUSH(packer->plan->arena, &layout->text, item->unit);
-	packer->at += item->size;
-	item->placed = true;
+	packer->at = align_up(packer->at, unit->align);
+	layout->spots.items[index] = (struct spot){ ZONE_TEXT, packer->at };
+	VEC_PUSH(packer->plan->arena, &layout->text, index);
+	zone->size = packer->at += unit->piece->size;
 }
 
-static void put_all(struct packer *packer, struct items *items)
+/* Within a window only the caches care: code stays with code in link order, with least padding. */
+static int by_shape(const void *a, const void *b, void *units)
 {
-	VEC_SORT(items, by_shape);
-	VEC_EACH (item, items)
-		put(packer, *item);
+	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+	const struct unit *x = (const struct unit *)units + i, *y = (const struct unit *)units + j;
+
+	if (x->piece->kind != y->piece->kind)
+		return ORDER(x->piece->kind, y->piece->kind);
+	if (x->align != y->align)
+		return ORDER(y->align, x->align);
+	return x->piece->id != y->piece->id ? ORDER(x->piece->id, y->piece->id) : ORDER(i, j);
+}
+
+static void put_all(struct packer *packer, uint32_t *units, size_t count)
+{
+	if (count)
+		qsort_r(units, count, sizeof(*units), by_shape, packer->plan->layout->units.items);
+	for (size_t i = 0; i < count; i++)
+		put(packer, units[i]);
+}
+
+static void attract(struct packer *packer, struct visitor *visitor, float chance)
+{
+	size_t kept = 0;
+
+	if (visitor->window != packer->window)
+		visitor->chance = visitor->counted = 0;
+	visitor->window = packer->window;
+	visitor->chance += (1 - visitor->chance) * chance;
+	if (visitor->chance - visitor->counted < STEP)
+		return;
+	VEC_EACH (demand, &visitor->demands) {
+		struct candidate *candidate = demand->candidate;
+
+		if (candidate->placed)
+			continue;
+		if (candidate->window != packer->window) {
+			candidate->window = packer->window;
+			candidate->gain = 0;
+			VEC_PUSH(packer->plan->arena, &packer->attracted, candidate);
+		}
+		candidate->gain += demand->chance * (visitor->chance - visitor->counted);
+		visitor->demands.items[kept++] = *demand;
+	}
+	visitor->demands.count = kept;
+	visitor->counted = visitor->chance;
+}
+
+static struct candidate *choose(struct packer *packer, uint64_t room)
+{
+	struct candidate *best = NULL;
+	float best_score = 0;
+	size_t kept = 0;
+
+	VEC_EACH (item, &packer->attracted) {
+		struct candidate *candidate = *item;
+		const struct group *group = candidate->group;
+
+		if (candidate->placed || group->size > room)
+			continue;
+		packer->attracted.items[kept++] = candidate;
+		/* A group that most of its users would not find here had better wait for their
+		 * window. */
+		float share = candidate->gain / group->weight,
+		      score = candidate->gain * share * share / group->size;
+		if (score > best_score) {
+			best = candidate;
+			best_score = score;
+		}
+	}
+	packer->attracted.count = kept;
+	while (packer->next_seed < packer->by_density.count &&
+	       packer->by_density.items[packer->next_seed]->placed)
+		packer->next_seed++;
+	if (best || packer->next_seed == packer->by_density.count)
+		return best;
+	best = packer->by_density.items[packer->next_seed];
+	return best->group->size <= room ? best : NULL;
 }
 
 static uint64_t room_in_window(const struct packer *packer)
@@ -88,159 +141,108 @@ static uint64_t room_in_window(const struct packer *packer)
 	return WINDOW - (packer->origin + packer->at) % WINDOW;
 }
 
-/* Moves to the next window, if there are cold units to fill this one with. */
-static void skip_to_next_window(struct packer *packer)
+/* Takes cold units for about that many bytes. False if there were too few. */
+static bool put_cold(struct packer *packer, uint64_t bytes)
 {
-	uint64_t end = packer->at + room_in_window(packer);
-
-	while (packer->at < end && packer->next_cold < packer->cold.count)
-		put(packer, packer->cold.items[packer->next_cold++]);
-}
-
-/* Places the first of the items that fit in this window, and returns how many that was. */
-static size_t fill_window(struct packer *packer, struct item **items, size_t count)
-{
-	uint64_t room = room_in_window(packer), size = 0;
-	struct items chosen = { items, 0, 0 };
-
-	while (chosen.count < count && size + cost_of(items[chosen.count]) + SLACK <= room)
-		size += cost_of(items[chosen.count++]);
-	chosen.count += chosen.count == 0;
-	put_all(packer, &chosen);
-	return chosen.count;
-}
-
-static uint64_t size_of(const struct items *items)
-{
+	const struct unit_list *cold = &packer->groups.cold;
+	size_t first = packer->next_cold;
 	uint64_t size = 0;
 
-	VEC_EACH (item, items)
-		size += cost_of(*item);
-	return size;
+	while (size < bytes && packer->next_cold < cold->count)
+		size += packer->plan->layout->units.items[cold->items[packer->next_cold++]]
+		                .piece->size;
+	if (packer->next_cold > first)
+		put_all(packer, cold->items + first, packer->next_cold - first);
+	return size >= bytes;
 }
 
-/* A cluster too large for one window starts with its hottest part. */
-static void put_cluster(struct packer *packer, struct items *cluster)
+/* A group that fits nowhere, or a window that cannot be filled, makes two windows one. */
+static void fill_window(struct packer *packer)
 {
-	VEC_SORT(cluster, by_density);
-	for (size_t done = 0; done < cluster->count;)
-		done += fill_window(packer, cluster->items + done, cluster->count - done);
-}
+	struct unit_list units = { 0 };
+	uint64_t room = room_in_window(packer), end = packer->at + room;
 
-static int by_size(const void *a, const void *b)
-{
-	const struct items *x = a, *y = b;
+	if (room < SLACK || !choose(packer, room - SLACK))
+		room += WINDOW +
+		        packer->by_density.items[packer->next_seed]->group->size / WINDOW * WINDOW;
+	room -= SLACK;
+	packer->window++;
+	packer->attracted.count = 0;
+	for (struct candidate *candidate; (candidate = choose(packer, room));) {
+		const struct group *group = candidate->group;
 
-	return x->capacity != y->capacity ? ORDER(x->capacity, y->capacity)
-	                                  : ORDER(x->items[0]->unit, y->items[0]->unit);
-}
-
-/* The smallest first, so that as many as can be join the first window. */
-static void put_clusters(struct packer *packer, struct items *clusters, size_t count)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		clusters[i].capacity = size_of(&clusters[i]);
-		if (clusters[i].count)
-			clusters[kept++] = clusters[i];
+		candidate->placed = true;
+		room -= group->size;
+		VEC_EACH (unit, &group->units)
+			VEC_PUSH(packer->plan->arena, &units, *unit);
+		for (size_t i = 0; i < group->users->count; i++)
+			attract(packer, &packer->visitors[group->users->items[i]],
+			        group->chance[i]);
 	}
-	qsort(clusters, kept, sizeof(*clusters), by_size);
-	for (size_t i = 0; i < kept; i++) {
-		uint64_t room = room_in_window(packer);
-
-		if (clusters[i].capacity + SLACK > room && room < WINDOW * 7 / 8)
-			skip_to_next_window(packer);
-		put_cluster(packer, &clusters[i]);
-	}
+	put_all(packer, units.items, units.count);
+	packer->attracted.count = 0;
+	if (packer->at < end)
+		put_cold(packer, end - packer->at);
 }
 
-static struct item *survey(struct plan *plan)
+static int by_density(const void *a, const void *b)
 {
-	struct layout *layout = plan->layout;
-	struct item *items = ARENA_ARRAY(plan->arena, struct item, layout->units.count);
+	const struct group *x = (*(struct candidate *const *)a)->group,
+			   *y = (*(struct candidate *const *)b)->group;
+	double left = (double)x->weight * y->size, right = (double)y->weight * x->size;
 
-	for (uint32_t i = 0; i < layout->units.count; i++) {
-		const struct unit *unit = &layout->units.items[i];
-		enum piece_kind kind = unit->piece->kind;
-
-		items[i] = (struct item){ .unit = i,
-			                  .owner = unit->users.items[0],
-			                  .size = unit->piece->size,
-			                  .align = unit->align,
-			                  .code = kind == PIECE_CODE,
-			                  .placed = kind != PIECE_CODE && kind != PIECE_CONSTANT };
-		if (!items[i].placed && unit->align > layout->zones[ZONE_TEXT].align)
-			layout->zones[ZONE_TEXT].align = unit->align;
-	}
-	for (uint32_t program = 0; program < plan->graph->programs.count; program++) {
-		VEC_EACH (touch, &plan->programs[program].touches) {
-			struct item *item = &items[touch->unit];
-
-			item->heat += touch->heat;
-			if (touch->heat > item->peak) {
-				item->peak = touch->heat;
-				item->owner = program;
-			}
-		}
-	}
-	return items;
+	return left != right ? ORDER(right, left) : ORDER(x->units.items[0], y->units.items[0]);
 }
 
-static void put_vtables(struct packer *packer, struct item *items)
+static void put_by_heat(struct packer *packer)
 {
-	struct layout *layout = packer->plan->layout;
+	struct arena *arena = packer->plan->arena;
 
-	layout->vtables = packer->at;
-	for (size_t i = 0; i < layout->units.count; i++)
-		if (!items[i].placed && layout->units.items[i].piece->order == ORDER_VTABLES)
-			put(packer, &items[i]);
-	layout->vtables_end = packer->at;
+	packer->groups = groups_make(packer->plan, WINDOW - 8 * SLACK);
+	packer->visitors = ARENA_ARRAY(arena, struct visitor, packer->plan->graph->programs.count);
+	VEC_EACH (group, &packer->groups.warm) {
+		struct candidate *candidate = ARENA_NEW(arena, struct candidate);
+
+		candidate->group = group;
+		VEC_PUSH(arena, &packer->by_density, candidate);
+		for (size_t i = 0; i < group->users->count; i++)
+			VEC_PUSH(arena, &packer->visitors[group->users->items[i]].demands,
+			         (struct demand){ candidate, group->chance[i] });
+	}
+	VEC_SORT(&packer->by_density, by_density);
+	while (packer->next_seed < packer->by_density.count)
+		fill_window(packer);
+	while (put_cold(packer, WINDOW))
+		;
 }
 
-static void put_by_heat(struct packer *packer, struct item *items)
+bool plan_awaits_text(const struct plan *plan, uint32_t unit)
 {
-	struct plan *plan = packer->plan;
-	const struct unit *units = plan->layout->units.items;
-	size_t programs = plan->graph->programs.count;
-	struct items *clusters = ARENA_ARRAY(plan->arena, struct items, programs);
-	struct items shared = { 0 }, common = { 0 };
+	enum piece_kind kind = plan->layout->units.items[unit].piece->kind;
 
-	for (struct item *item = items; item < items + plan->layout->units.count; item++)
-		if (!item->placed)
-			VEC_PUSH(plan->arena,
-			         item->peak < COLD                   ? &packer->cold
-			         : units[item->unit].users.count > 1 ? &shared
-			                                             : &clusters[item->owner],
-			         item);
-	VEC_SORT(&packer->cold, by_owner);
-	VEC_SORT(&shared, by_density);
-	for (size_t i = shared.count ? fill_window(packer, shared.items, shared.count) : 0;
-	     i < shared.count; i++) {
-		struct item *item = shared.items[i];
-
-		VEC_PUSH(plan->arena,
-		         units[item->unit].users.count <= FEW_USERS ? &clusters[item->owner]
-		                                                    : &common,
-		         item);
-	}
-	put_cluster(packer, &common);
-	put_clusters(packer, clusters, programs);
-	while (packer->next_cold < packer->cold.count)
-		put(packer, packer->cold.items[packer->next_cold++]);
+	return (kind == PIECE_CODE || kind == PIECE_CONSTANT) &&
+	       plan->layout->spots.items[unit].zone == ZONE_NONE;
 }
 
 void plan_text(struct plan *plan)
 {
-	struct item *items = survey(plan);
-	struct extent *zone = &plan->layout->zones[ZONE_TEXT];
-	struct packer packer = { .plan = plan, .origin = align_up(ORIGIN, zone->align) };
+	struct layout *layout = plan->layout;
+	struct extent *zone = &layout->zones[ZONE_TEXT];
+	struct packer packer = { .plan = plan };
 
-	put_vtables(&packer, items);
+	for (uint32_t i = 0; i < layout->units.count; i++) {
+		const struct unit *unit = &layout->units.items[i];
+
+		if (plan_awaits_text(plan, i) && unit->align > zone->align)
+			zone->align = unit->align;
+		if (unit->piece->order == ORDER_VTABLES && plan_awaits_text(plan, i))
+			put(&packer, i);
+	}
+	layout->vtables_end = packer.at;
+	packer.origin = align_up(ORIGIN, zone->align);
 	if (!plan->options->link_order)
-		put_by_heat(&packer, items);
-	for (size_t i = 0; i < plan->layout->units.count; i++)
-		if (!items[i].placed)
-			put(&packer, &items[i]);
-	zone->size = packer.at;
+		put_by_heat(&packer);
+	for (uint32_t i = 0; i < layout->units.count; i++)
+		if (plan_awaits_text(plan, i))
+			put(&packer, i);
 }

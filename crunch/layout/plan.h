@@ -27,6 +27,9 @@ struct plan {
 	uint64_t relro_size;
 };
 
+/* For each unit so far, its heat summed over its users. */
+const float *plan_unit_heat(const struct plan *plan);
+
 /* data.c: places all writable units. */
 void plan_data(struct plan *plan);
 /* The overlay offset where the program's initial value of the cell must be put. */
@@ -35,3 +38,4 @@ uint64_t plan_image_offset(const struct plan *plan, uint32_t program, uint32_t c
 void plan_startup(struct plan *plan);
 /* order.c: places code and constants. */
 void plan_text(struct plan *plan);
+bool plan_awaits_text(const struct plan *plan, uint32_t unit);

@@ -4,8 +4,7 @@
 #include <string.h>
 
 /* How much the guess still counts, since another run may go where no recorded one did. */
-#define UNSEEN_WEIGHT 0.05F
-#define UNPROFILED_WEIGHT 0.2F
+#define UNSEEN_WEIGHT 0.2F
 #define SEEN_FLOOR 0.3F
 
 struct evidence {
@@ -69,18 +68,12 @@ void heat_apply(const struct graph *graph, const struct profile *profile, float 
 		}
 		set_shares(&keys, recorded, false);
 	}
-	VEC_EACH (program, &graph->programs) {
-		float weight = map_get(&by_name, program->resolution->link->program)
-		                       ? UNSEEN_WEIGHT
-		                       : UNPROFILED_WEIGHT;
+	for (size_t node = 0; node < graph->nodes.count; node++) {
+		const struct evidence *evidence =
+			evidence_for(&keys, graph->nodes.items[node].piece);
 
-		for (uint32_t node = program->first; node < program->end; node++) {
-			const struct evidence *evidence =
-				evidence_for(&keys, graph->nodes.items[node].piece);
-
-			if (!seen[node] && evidence->programs)
-				heat[node] = weight *
-				             (heat[node] + 3 * evidence->sum / evidence->programs);
-		}
+		if (!seen[node] && evidence->programs)
+			heat[node] = UNSEEN_WEIGHT *
+			             (heat[node] + 3 * evidence->sum / evidence->programs);
 	}
 }

@@ -9,19 +9,64 @@
 #include <math.h>
 #include <string.h>
 
-enum { HALVING = 8, RARE = 6 * HALVING, MAX_COST = 16 * HALVING };
+enum { HALVING = 8, RARE = 6 * HALVING, MAX_COST = 24 * HALVING, SHORTEST_SENTENCE = 8 };
 
 struct traits {
 	bool known, rare, certain;
-	uint8_t spread; /* the cost of following one of its edges */
+	uint16_t *costs; /* 1 + that of each edge, as the first program to follow it found it */
 };
 
 struct search {
 	const struct graph *graph;
 	struct traits *traits; /* by piece */
 	uint8_t *saved;        /* by node: MAX_COST less the cost of the best path so far */
+
 	VEC(uint32_t) buckets[MAX_COST];
 };
+
+static bool is_constructor_array(const struct piece *piece)
+{
+	return section_is(piece->name, ".init_array") || section_is(piece->name, ".fini_array");
+}
+
+static struct traits *traits_of(struct search *search, const struct piece *piece)
+{
+	struct traits *traits = &search->traits[piece->id];
+
+	if (traits->known)
+		return traits;
+	traits->known = true;
+	traits->rare = piece_is_unwind(piece) || text_after(piece->name, ".text.unlikely");
+	traits->certain = text_after(piece->name, ".text.startup") || is_constructor_array(piece);
+	/* A sentence is mostly an error or a line of help. */
+	traits->rare |= piece->string && piece->size > SHORTEST_SENTENCE &&
+	                memchr(piece->bytes, ' ', piece->size);
+	VEC_EACH (symbol, &piece->symbols)
+		traits->certain |= strcmp((*symbol)->name, "main") == 0;
+	return traits;
+}
+
+static unsigned edge_cost(struct search *search, const struct piece *from, size_t edge,
+                          const struct piece *to)
+{
+	const struct reloc *reloc = &from->relocs.items[edge];
+	const struct traits *target = traits_of(search, to);
+
+	if (target->rare)
+		return RARE;
+	if (target->certain || is_constructor_array(from))
+		return 0;
+	/* The runtime is short and straight, and the arena spares most runs libc's allocator. */
+	if (from->object && from->object->in_runtime)
+		return text_after(reloc->symbol->name, "crunch_real_") ? 2 * HALVING : 0;
+	/* A small function follows most of its edges, and a large one mostly its first. */
+	float cost = 1 + 2 * log2f(1 + from->relocs.count / 16.0F);
+	if (from->kind != PIECE_CODE)
+		return cost + HALVING / 2.0F;
+	cost += 2 * log2f(1 + edge / 8.0F) + (reloc->role == RELOC_BRANCH ? 0 : 2);
+	/* Large tables and buffers are for special cases. */
+	return to->kind == PIECE_CODE ? cost : cost + HALVING * log2f(1 + to->size / 256.0F);
+}
 
 static void offer(struct search *search, uint32_t node, unsigned cost)
 {
@@ -31,45 +76,21 @@ static void offer(struct search *search, uint32_t node, unsigned cost)
 	VEC_PUSH(search->graph->model->arena, &search->buckets[cost], node);
 }
 
-static bool is_constructor_array(const struct piece *piece)
-{
-	return section_is(piece->name, ".init_array") || section_is(piece->name, ".fini_array");
-}
-
-static const struct traits *traits_of(struct search *search, const struct piece *piece)
-{
-	struct traits *traits = &search->traits[piece->id];
-
-	if (traits->known)
-		return traits;
-	traits->known = true;
-	traits->rare = piece_is_unwind(piece) || text_after(piece->name, ".text.unlikely");
-	traits->certain = text_after(piece->name, ".text.startup") || is_constructor_array(piece);
-	VEC_EACH (symbol, &piece->symbols)
-		traits->certain |= strcmp((*symbol)->name, "main") == 0;
-	/* A small function makes most of its calls, and a large one only a few. */
-	if (!is_constructor_array(piece))
-		traits->spread = (piece->kind == PIECE_CODE ? 1 : HALVING / 2) +
-		                 HALVING * log2f(1 + piece->relocs.count / 16.0F) / 2;
-	return traits;
-}
-
 static void visit(struct search *search, uint32_t index, unsigned cost)
 {
 	const struct node *nodes = search->graph->nodes.items, *node = &nodes[index];
-	unsigned spread = traits_of(search, node->piece)->spread;
+	struct traits *traits = traits_of(search, node->piece);
 
+	if (!traits->costs)
+		traits->costs = ARENA_ARRAY(search->graph->model->arena, uint16_t,
+		                            node->piece->relocs.count);
 	for (size_t i = 0; i < node->piece->relocs.count; i++) {
-		uint32_t to = node->edges[i].to;
-
-		if (node->edges[i].kind != TO_PIECE || MAX_COST - cost <= search->saved[to])
+		if (node->edges[i].kind != TO_PIECE)
 			continue;
-		const struct traits *target = traits_of(search, nodes[to].piece);
-		offer(search, to,
-		      cost + (target->rare ? RARE
-		              : target->certain
-		                      ? 0
-		                      : spread + (nodes[to].piece->string ? HALVING : 0)));
+		if (!traits->costs[i])
+			traits->costs[i] = 1 + edge_cost(search, node->piece, i,
+			                                 nodes[node->edges[i].to].piece);
+		offer(search, node->edges[i].to, cost + traits->costs[i] - 1);
 	}
 }
 
@@ -84,6 +105,8 @@ float *heat_estimate(const struct graph *graph)
 
 	VEC_EACH (program, &graph->programs) {
 		offer(&search, program->first, 0);
+		if (program->headers != NO_NODE)
+			offer(&search, program->headers, 0);
 		if (program->entry.kind == TO_PIECE)
 			offer(&search, program->entry.to, 0);
 		for (unsigned cost = 0; cost < MAX_COST; cost++) {
