@@ -2,6 +2,7 @@
 #include "image/image.h"
 
 #include "base/file.h"
+#include "config/paths.h"
 #include "image/writer.h"
 #include "install/placement.h"
 
@@ -127,15 +128,6 @@ static bool read_date(struct diag *diag, time_t *date)
 	       diag_error(diag, NOWHERE, "SOURCE_DATE_EPOCH=%s: the number is %s", text, problem);
 }
 
-static bool spares_binary(struct diag *diag, const struct image_options *options)
-{
-	struct stat binary, output;
-
-	return stat(options->binary, &binary) != 0 || lstat(options->output, &output) != 0 ||
-	       binary.st_dev != output.st_dev || binary.st_ino != output.st_ino ||
-	       diag_error(diag, IN_FILE(options->output), "the image would replace its own binary");
-}
-
 bool image_run(struct arena *arena, struct diag *diag, const struct image_options *options)
 {
 	struct builder builder = { .arena = arena, .diag = diag };
@@ -143,8 +135,9 @@ bool image_run(struct arena *arena, struct diag *diag, const struct image_option
 	struct image_format format;
 	time_t date;
 
-	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) ||
-	    !spares_binary(diag, options) ||
+	if (paths_same(options->binary, options->output))
+		return diag_error(diag, IN_FILE(options->output), "the image would replace its own binary");
+	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) || 
 	    !(manifest = manifest_read(arena, diag, options->binary)))
 		return false;
 	const struct placement placement = placement_make(arena, manifest, options->tree, "rescue");

@@ -21,6 +21,7 @@ struct planner {
 	struct map wanted;  /* the binary and its links */
 	struct map scanned;
 	const struct build *previous; /* what the binary replaces, if that is known */
+	bool has_symlinks; /* some name is a symlink already */
 	bool forceable;
 };
 
@@ -139,7 +140,7 @@ static bool is_stale(struct planner *planner, const char *folder, const char *na
 		return false;
 	else if (!(build = planner->previous))
 		/* The binary was rebuilt in place, and its old names are lost. */
-		return planner->plan->in_place;
+		return planner->plan->in_place && (planner->has_symlinks || planner->options->symlinks);
 	/* A backup copy, or a link under a name of the user's, is in no manifest. */
 	const struct manifest_name *listed = build ? map_get(&build->names, name) : NULL;
 	if (!listed || listed->hidden)
@@ -204,10 +205,12 @@ static void plan_files(struct planner *planner, const struct words *links)
 				owner_find_build(&planner->owner, plan->binary, &status);
 	}
 	VEC_EACH (link, links) {
-		bool done = check_target(planner, *link, &status) &&
-		            (options->symlinks ? owner_made_symlink(&planner->owner, *link)
-		                               : plan->in_place && same_inode(&source, &status));
-		if (!done)
+		bool exists = check_target(planner, *link, &status);
+		bool symlinked = exists && owner_made_symlink(&planner->owner, *link);
+		bool linked = exists && plan->in_place && same_inode(&source, &status);
+
+		planner->has_symlinks |= symlinked;
+		if (!(options->symlinks ? symlinked : linked))
 			words_add(planner->arena, &plan->links, *link);
 	}
 }

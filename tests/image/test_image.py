@@ -133,6 +133,11 @@ class Image(StandinCase):
         self.assertEqual((self.dir / "a.cpio").read_text(), "old")
         self.assertEqual(list(self.dir.glob(".crunch*")), [])
 
+    def test_never_replaces_its_binary(self):
+        self.standin("bin/sh", output="box.img")
+        self.assertIn("its own binary",
+                      self.call(CRUNCHGEN, "image", "-o", "./box.img", "box.img", status=1).stderr)
+
     def test_full_disk_keeps_the_old_image(self):
         self.write("noise", random.Random(1).randbytes(200_000))
         for name in ("a.cpio", "a.cpio.gz", "a.cpio.xz", "a.tar.zst"):

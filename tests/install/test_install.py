@@ -114,6 +114,11 @@ class Install(StandinCase):
             self.assertEqual((self.version(out / "cat"), binary.stat().st_ino), ("2", inode))
             self.assertEqual(self.install("-v", kind, binary, out).stdout, "")
 
+    def test_in_place_among_hard_links_a_symlink_is_the_users(self):
+        self.standin("bin/cat")
+        (self.dir / "mine").symlink_to("box")
+        self.assertEqual(self.install("-v", "box", ".").stdout, f"link {self.dir}/cat\n")
+
     def test_replaces_a_running_binary(self):
         self.install(self.standin("bin/cat"), "out")
         with subprocess.Popen([self.dir / "out/cat"], stdin=subprocess.PIPE,
