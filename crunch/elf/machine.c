@@ -94,6 +94,30 @@ enum reloc_role machine_role(const struct machine *machine, uint32_t type, const
 	return branch ? RELOC_BRANCH : RELOC_ADDRESS;
 }
 
+bool machine_may_point_into(const struct machine *machine, const uint8_t *code, uint64_t size)
+{
+	enum {
+		X86_LEA = 0x8d,
+		X86_RIP_MASK = 0xc7,
+		X86_RIP = 0x05,
+		ARM64_ADR_MASK = 0x9f,
+		ARM64_ADR = 0x10
+	};
+
+	if (machine->number == EM_AARCH64) {
+		for (uint64_t at = 3; at < size; at += 4)
+			if ((code[at] & ARM64_ADR_MASK) == ARM64_ADR)
+				return true;
+		return false;
+	}
+	/* A displacement that awaits a relocation is zero. */
+	for (uint64_t at = 0; machine->number == EM_X86_64 && at + 6 <= size; at++)
+		if (code[at] == X86_LEA && (code[at + 1] & X86_RIP_MASK) == X86_RIP &&
+		    (code[at + 2] | code[at + 3] | code[at + 4] | code[at + 5]))
+			return true;
+	return machine->number != EM_X86_64;
+}
+
 bool machine_branches_to_symbol(const struct machine *machine, int64_t addend)
 {
 	return addend == (machine->number == EM_X86_64 ? -4 : 0);

@@ -33,5 +33,7 @@ enum reloc_role {
 /* code holds the bytes being patched, or is NULL if they are not instructions. */
 enum reloc_role machine_role(const struct machine *machine, uint32_t type, const uint8_t *code,
                              uint64_t offset);
+/* Whether code may work out an address inside itself, which takes no relocation. */
+bool machine_may_point_into(const struct machine *machine, const uint8_t *code, uint64_t size);
 /* Whether a branch with this addend goes to the very address of its symbol. */
 bool machine_branches_to_symbol(const struct machine *machine, int64_t addend);

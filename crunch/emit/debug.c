@@ -101,6 +101,7 @@ static struct table_reloc retarget(struct builder *builder, const struct tracked
 
 	if (!target || !target->section) {
 		result.type = tls || symbol->type == STT_TLS ? 0 : result.type;
+		result.symbol = builder_symbol_at(builder, TABLE_ABSOLUTE, 0, STT_NOTYPE);
 	} else if (builder->machine->rela && !tls) {
 		result.symbol = builder_symbol_at(builder, target->section, 0, STT_SECTION);
 		result.addend += target->offset + symbol->value;

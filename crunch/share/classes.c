@@ -112,8 +112,12 @@ static void survey(struct partition *partition)
 		if (!classes->content[piece->id]) {
 			classes->content[piece->id] = content_of(partition, piece);
 			classes->cell[piece->id] = can_be_cell(graph, piece);
+			partition->taken[piece->id] |=
+				piece_is_writable(piece) ||
+				(piece->kind == PIECE_CODE && piece->bytes &&
+			         machine_may_point_into(graph->runtime->machine, piece->bytes,
+			                                piece->size));
 		}
-		partition->taken[piece->id] |= piece_is_writable(piece);
 		for (size_t i = 0; i < piece->relocs.count; i++) {
 			if (node->edges[i].kind != TO_PIECE ||
 			    piece->relocs.items[i].role == RELOC_BRANCH ||

@@ -1,0 +1,5 @@
+void (*left(void))(void), (*right(void))(void);
+int main(void)
+{
+	return left() == right();
+}

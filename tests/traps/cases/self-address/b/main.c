@@ -1,0 +1,5 @@
+void (*right(void))(void);
+int main(void)
+{
+	return !right();
+}

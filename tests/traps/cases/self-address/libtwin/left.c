@@ -1,0 +1,7 @@
+static void token(void)
+{
+}
+void (*left(void))(void)
+{
+	return token;
+}

@@ -1,0 +1,7 @@
+static void token(void)
+{
+}
+void (*right(void))(void)
+{
+	return token;
+}
