@@ -1,34 +1,10 @@
-#include "reach/scope.h"
+#include "reach/walker.h"
 
 #include <string.h>
 
-/* Zero-filled data up to this size is mapped for every program, which costs them nothing. */
-#define LARGE_DATA ((uint64_t)2 << 20)
-
 enum { MAX_NAMES = 1 << 26, MAX_NODES = 1 << 28, MAX_REPORTED = 10 };
 
-struct ifunc {
-	const struct symbol *resolver, *stub, *slot;
-	uint32_t round;
-};
-
-struct walker {
-	struct scope scope;
-	struct arena *arena;
-	struct diag *diag;
-	struct graph *graph;
-	struct reached *program;
-	const struct link *link;
-	const struct object *start_file;
-	uint32_t from; /* the node being expanded */
-	struct map ifuncs_by_symbol;
-	VEC(struct ifunc) ifuncs; /* this program's */
-	struct piece *ifunc_table;
-	struct map reported;
-	unsigned errors;
-};
-
-static uint32_t node_of(struct walker *walker, const struct piece *piece)
+uint32_t walker_node(struct walker *walker, const struct piece *piece)
 {
 	struct placement *placement = scope_placement(&walker->scope, piece);
 
@@ -41,7 +17,7 @@ static uint32_t node_of(struct walker *walker, const struct piece *piece)
 	return placement->node;
 }
 
-static struct edge edge_to_piece(struct walker *walker, const struct symbol *symbol)
+struct edge walker_edge(struct walker *walker, const struct symbol *symbol)
 {
 	const struct placement *placement = scope_placement(&walker->scope, symbol->piece);
 	const struct piece *piece = placement->host ? placement->host : symbol->piece;
@@ -51,37 +27,8 @@ static struct edge edge_to_piece(struct walker *walker, const struct symbol *sym
 		edge.type = STT_TLS;
 	else if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
 		edge.type = STT_FUNC;
-	edge.to = node_of(walker, piece);
+	edge.to = walker_node(walker, piece);
 	return edge;
-}
-
-/* As in a lone link, an ifunc is a stub that jumps through a slot, which libc fills at start-up. */
-static const struct symbol *ifunc_stub(struct walker *walker, const struct symbol *symbol)
-{
-	void **known = map_slot(walker->arena, &walker->ifuncs_by_symbol, &symbol, sizeof(symbol));
-	struct model *model = walker->graph->model;
-	struct ifunc *ifunc = *known;
-
-	if (!ifunc) {
-		struct symbol *resolver = model_symbol(model, symbol->piece, symbol->value);
-		struct piece *slot;
-
-		resolver->type = STT_FUNC;
-		resolver->name = symbol->name;
-		ifunc = *known = ARENA_NEW(walker->arena, struct ifunc);
-		ifunc->stub =
-			runtime_stub(model, walker->graph->runtime,
-		                     arena_printf(walker->arena, "crunch_ifunc.%s", symbol->name),
-		                     PIECE_RELRO, &slot);
-		ifunc->resolver = resolver;
-		ifunc->slot = model_symbol(model, slot, 0);
-	}
-	if (ifunc->round != walker->scope.round) {
-		ifunc->round = walker->scope.round;
-		VEC_PUSH(walker->arena, &walker->ifuncs, *ifunc);
-		edge_to_piece(walker, ifunc->resolver);
-	}
-	return ifunc->stub;
 }
 
 static struct edge edge_to_name(struct walker *walker, const char *name)
@@ -101,9 +48,9 @@ static struct edge edge_to(struct walker *walker, const struct symbol *symbol)
 			              .to = symbol->global,
 			              .type = symbol->type == STT_TLS ? STT_TLS : STT_NOTYPE };
 	default:
-		return edge_to_piece(walker, symbol->type == STT_GNU_IFUNC
-		                                     ? ifunc_stub(walker, symbol)
-		                                     : symbol);
+		return walker_edge(walker, symbol->type == STT_GNU_IFUNC
+		                                   ? walker_ifunc_stub(walker, symbol)
+		                                   : symbol);
 	}
 }
 
@@ -161,7 +108,7 @@ static struct edge follow(struct walker *walker, const struct reloc *reloc)
 	return edge;
 }
 
-static void expand(struct walker *walker, uint32_t node)
+void walker_expand(struct walker *walker, uint32_t node)
 {
 	const struct piece *piece = walker->graph->nodes.items[node].piece;
 	struct edge *edges = ARENA_ARRAY(walker->arena, struct edge, piece->relocs.count);
@@ -170,48 +117,6 @@ static void expand(struct walker *walker, uint32_t node)
 	for (size_t i = 0; i < piece->relocs.count; i++)
 		edges[i] = follow(walker, &piece->relocs.items[i]);
 	walker->graph->nodes.items[node].edges = edges;
-}
-
-/* libc's resolvers come first, since the program's own may call string functions. */
-static int by_resolver(const void *a, const void *b)
-{
-	const struct symbol *x = ((const struct ifunc *)a)->resolver;
-	const struct symbol *y = ((const struct ifunc *)b)->resolver;
-
-	if (x->object->in_libc != y->object->in_libc)
-		return ORDER(y->object->in_libc, x->object->in_libc);
-	return x->piece != y->piece ? ORDER(x->piece->id, y->piece->id) : strcmp(x->name, y->name);
-}
-
-static bool fill_ifunc_table(struct walker *walker)
-{
-	const struct machine *machine = walker->graph->runtime->machine;
-	struct piece *table = walker->ifunc_table;
-	uint32_t node = scope_placement(&walker->scope, table)->node;
-
-	if (node == NO_NODE && walker->ifuncs.count) {
-		diag_error(walker->diag, walker->link->line->place, "%s: %s has an ifunc, %s",
-		           walker->link->program, walker->ifuncs.items[0].resolver->object->name,
-		           "which only static glibc can set up");
-		diag_note(walker->diag,
-		          "build without ifunc and target_clones, or statically with glibc");
-		return false;
-	}
-	VEC_SORT(&walker->ifuncs, by_resolver);
-	VEC_EACH (ifunc, &walker->ifuncs) {
-		const struct symbol *pair[] = { ifunc->slot, ifunc->resolver };
-
-		for (size_t i = 0; i < COUNT_OF(pair); i++, table->size += machine->word)
-			VEC_PUSH(walker->arena, &table->relocs,
-			         (struct reloc){ .offset = table->size,
-			                         .symbol = pair[i],
-			                         .type = machine->absolute_word });
-	}
-	table->align = machine->word;
-	table->size += machine->word;
-	if (node != NO_NODE)
-		expand(walker, node);
-	return true;
 }
 
 static void add_roots(struct walker *walker)
@@ -273,65 +178,6 @@ static void check_unreached(struct walker *walker)
 	}
 }
 
-static bool wants_executable_stack(const struct resolution *resolution)
-{
-	const struct link *link = resolution->link;
-
-	if (link->stack != STACK_FROM_OBJECTS || link->call.linker == LINKER_LLD)
-		return link->stack == STACK_EXECUTABLE;
-	VEC_EACH (member, &resolution->members) {
-		const struct object *object = member->object;
-
-		if (object->wants_executable_stack ||
-		    (!object->has_stack_note && !object->shared && object->machine->stack_executes))
-			return true;
-	}
-	return false;
-}
-
-static void sum_up(struct walker *walker)
-{
-	struct reached *program = walker->program;
-	uint64_t data = 0;
-
-	program->end = walker->graph->nodes.count;
-	for (uint32_t node = program->first; node < program->end; node++) {
-		const struct piece *piece = walker->graph->nodes.items[node].piece;
-
-		if (piece_is_writable(piece) && (!piece->bytes || piece->kind == PIECE_TLS))
-			data += piece->size + piece->align;
-		program->private_data |= piece->place == PLACE_EDATA;
-	}
-	program->large_data = data > LARGE_DATA && !walker->graph->dynamic;
-	program->executable_stack = wants_executable_stack(program->resolution);
-	/* Of the libcs, only glibc protects RELRO data in a static program. */
-	program->relro = !walker->link->no_relro && scope_find(&walker->scope, "__libc_setup_tls");
-	program->unwinds = walker->graph->dynamic;
-	VEC_EACH (binding, &program->resolution->bindings) {
-		const char *name = walker->graph->model->names.items[binding->name];
-
-		if (binding->symbol && (text_after(name, "_Unwind_") || text_after(name, "unw_") ||
-		                        text_after(name, "_UL") || text_after(name, "__unw_")))
-			program->unwinds = true;
-	}
-}
-
-static void add_headers(struct walker *walker)
-{
-	struct reached *program = walker->program;
-	const struct piece *piece =
-		scope_find(&walker->scope, RUNTIME_PREFIX "crunch_headers")->piece;
-	bool needed = program->large_data || program->executable_stack || walker->link->stack_size;
-
-	for (uint32_t node = program->first; node < program->end; node++) {
-		const struct piece *other = walker->graph->nodes.items[node].piece;
-
-		needed |= other == piece || other->kind == PIECE_TLS || other->kind == PIECE_RELRO;
-	}
-	program->headers = needed && !walker->graph->dynamic ? node_of(walker, piece) : NO_NODE;
-	program->end = walker->graph->nodes.count;
-}
-
 static bool check_machines(struct walker *walker, const struct resolution *resolution)
 {
 	const struct machine *machine = walker->graph->runtime->machine;
@@ -384,12 +230,11 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 
 	add_roots(walker);
 	for (uint32_t node = walker->program->first; node < graph->nodes.count; node++)
-		expand(walker, node);
-	if (!fill_ifunc_table(walker))
+		walker_expand(walker, node);
+	if (!walker_list_ifuncs(walker))
 		return false;
 	check_unreached(walker);
-	sum_up(walker);
-	add_headers(walker);
+	walker_find_needs(walker);
 	if (graph->model->names.count >= MAX_NAMES || graph->nodes.count >= MAX_NODES)
 		return diag_error(
 			walker->diag, walker->link->line->place,

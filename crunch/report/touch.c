@@ -10,9 +10,10 @@
 #include <string.h>
 
 enum {
-	STEPS_PER_RUN = 150000,
-	STEPS_PER_PROGRAM = 450000,
-	RUNS_PER_PROGRAM = 24,
+	STEPS_PER_RUN = 80000,
+	STEPS_IN_OLD_CODE = 20000, /* in a row: the run has settled into a loop */
+	STEPS_PER_PROGRAM = 120000,
+	RUNS_PER_PROGRAM = 10,
 	LONGEST_INSTRUCTION = 15,
 	SMALL_TABLE = 4, /* a table with no more pointers than this is taken to be followed */
 };
@@ -41,7 +42,7 @@ struct run {
 	uint8_t *executed; /* by offset in the text */
 	bool *touched;     /* by unit */
 	uint64_t last;
-	unsigned steps;
+	unsigned steps, last_new_step;
 };
 
 static void *begin(void *context, const struct words *argv)
@@ -80,12 +81,14 @@ static bool step(void *context, uint64_t address)
 	uint64_t offset = address - run->recorder->text_address;
 
 	if (offset < run->recorder->layout->zones[ZONE_TEXT].size) {
+		if (!run->executed[offset])
+			run->last_new_step = run->steps;
 		if (offset > run->last && offset - run->last <= LONGEST_INSTRUCTION)
 			memset(run->executed + run->last, 1, offset - run->last);
 		run->executed[offset] = 1;
 		run->last = offset;
 	}
-	return ++run->steps < STEPS_PER_RUN;
+	return ++run->steps < STEPS_PER_RUN && run->steps - run->last_new_step < STEPS_IN_OLD_CODE;
 }
 
 static void touch_data(struct run *run, const struct edge *edge, bool follow)
