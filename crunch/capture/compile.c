@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "capture/depends.h"
 #include "config/sources.h"
+#include "package/rule.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 	const struct compilation *compilation = task->context;
 	struct workshop *workshop = compilation->workshop;
 	struct arena *arena = workshop->arena;
-	struct words rule = depends_read(arena, compilation->rule, NULL);
+	struct words rule = rule_read(arena, compilation->rule, NULL);
 	const char *warnings = file_read(arena, task->process.log, SIZE_MAX, NULL);
 	struct stamp stamp = { 0 };
 

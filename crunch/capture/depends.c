@@ -6,39 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_blank(const char *at)
-{
-	return *at == ' ' || *at == '\t' || (at[0] == '\\' && at[1] == '\n');
-}
-
-struct words depends_read(struct arena *arena, const char *path, const char *folder)
-{
-	struct words rule = { 0 };
-	size_t size;
-	const char *at = file_read(arena, path, SIZE_MAX, &size);
-	char *out = at ? arena_alloc(arena, size + 1, 1) : NULL;
-
-	while (at && *at && *at != '\n') {
-		char *word = out;
-
-		if (is_blank(at)) {
-			at += *at == '\\' ? 2 : 1;
-			continue;
-		}
-		for (; *at && *at != '\n' && !is_blank(at); at++) {
-			if ((at[0] == '\\' && at[1] && strchr(" \t#:", at[1])) ||
-			    (at[0] == '$' && at[1] == '$'))
-				at++;
-			*out++ = *at;
-		}
-		if (!rule.count && out[-1] == ':')
-			out[-1] = '\0';
-		out++;
-		words_add(arena, &rule, path_join(arena, folder, word));
-	}
-	return rule;
-}
-
 static struct words search_path(struct arena *arena, const struct words *command)
 {
 	struct words folders = { 0 };

@@ -5,9 +5,6 @@
 
 #include <time.h>
 
-/* The rule's target and then its prerequisites, from folder. Empty if there is no rule. */
-struct words depends_read(struct arena *arena, const char *path, const char *folder);
-
 /*
  * Stamps a rule's prerequisites, the files that their assembly includes, and each place on the
  * command's search path where a new header would hide one of them. False if one has changed since

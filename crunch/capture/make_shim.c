@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "capture/compile.h"
-#include "capture/depends.h"
 #include "config/paths.h"
+#include "package/rule.h"
 
 #include <dirent.h>
 #include <stdint.h>
@@ -97,7 +97,7 @@ struct map make_shim_read_rules(struct arena *arena, const char *folder)
 		if (!where || !size || stat(path, &status) != 0)
 			continue;
 		where[size - 1] = '\0';
-		struct words rule = depends_read(arena, arena_printf(arena, "%s.d", path), where);
+		struct words rule = rule_read(arena, arena_printf(arena, "%s.d", path), where);
 		if (rule.count)
 			map_put(arena, &rules, paths_real(arena, rule.items[0]),
 			        arena_copy(arena, &(struct make_note){ rule, status.st_mtim },

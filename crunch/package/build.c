@@ -113,12 +113,16 @@ static void queue(struct build *build, const char *verb, struct process process,
 		jobs_add(builder->jobs, &task);
 }
 
-static bool report(const struct task *task, int status)
+static void report(const struct task *task, int status)
 {
 	const struct builder *builder = ((const struct build *)task->context)->builder;
 
-	return process_report(builder->arena, builder->diag, task->place, task->what,
-	                      &task->process, status);
+	process_report(builder->arena, builder->diag, task->place, task->what, &task->process,
+	               status);
+	if (status > 0 && builder->toolchain->has_own_libc && !builder->toolchain->is_cross)
+		diag_note(builder->diag,
+		          "this compiler has a libc of its own, and sees none of the system's "
+		          "libraries: add a package line for each, or use 'cc gcc' for glibc");
 }
 
 static bool finish(struct build *build)

@@ -231,6 +231,9 @@ bool environment_prepare(struct build *build)
 		return false;
 	if (builder->toolchain->is_cross)
 		return prepare_cross(build);
+	/* Hand-written makefiles that use libtool expect to be told of it. */
+	if (build->system == SYSTEM_MAKE && !getenv("LIBTOOL") && process_find(arena, "libtool"))
+		words_add(arena, environment, "LIBTOOL=libtool");
 	/* A makefile may name its compiler by a version or a whole path. */
 	return build->system != SYSTEM_MAKE ||
 	       journal_preload(arena, builder->diag, build->home, environment);

@@ -33,13 +33,12 @@ static struct words list_files(struct arena *arena, const char *folder)
 }
 
 /* A private library of such a name would hide a part of libc from later packages. */
-static bool is_library(const char *path)
+static bool is_library(struct arena *arena, const char *path)
 {
-	const char *name = path_base(path);
+	const char *name = text_after(path_base(path), "lib");
 
-	return text_after(name, "lib") && text_ends_with(name, ".a") &&
-	       !TEXT_IS(name, "libc.a", "libm.a", "libutil.a", "librt.a", "libdl.a",
-	                "libpthread.a");
+	return name && text_ends_with(name, ".a") &&
+	       !input_is_part_of_libc(arena_copy(arena, name, strlen(name) - strlen(".a")));
 }
 
 static struct words built_libraries(const struct build *build)
@@ -50,7 +49,7 @@ static struct words built_libraries(const struct build *build)
 	struct words libraries = { 0 };
 
 	VEC_EACH (path, &files)
-		if (is_library(*path))
+		if (is_library(arena, *path))
 			words_add(arena, &libraries, *path);
 	return libraries;
 }

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -32,11 +31,9 @@ bool input_contains(struct arena *arena, const char *path, const char *text)
 	return bytes && memmem(bytes, size, text, strlen(text));
 }
 
-const char *input_real_path(struct arena *arena, const char *path)
+bool input_is_part_of_libc(const char *name)
 {
-	char real[PATH_MAX];
-
-	return realpath(path, real) ? arena_strdup(arena, real) : path;
+	return TEXT_IS(name, "c", "m", "util", "rt", "dl", "pthread", "resolv");
 }
 
 bool input_is_test_folder(const char *name)

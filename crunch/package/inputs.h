@@ -9,8 +9,8 @@
 bool input_is_newer(const struct stat *one, const struct stat *other);
 bool input_starts_with(const char *path, const char *magic);
 bool input_contains(struct arena *arena, const char *path, const char *text);
-/* The path with no symlink, "." or "..", or as it is if nothing is there. */
-const char *input_real_path(struct arena *arena, const char *path);
+/* Whether -lNAME is one of libc's own libraries. */
+bool input_is_part_of_libc(const char *name);
 /* Whether a folder of this name holds tests, by custom. */
 bool input_is_test_folder(const char *name);
 /* Copies a file to a new one. False with errno set. */

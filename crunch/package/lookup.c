@@ -80,6 +80,8 @@ static void note_programs(struct arena *arena, struct diag *diag, const struct l
 	diag_note(diag, "%s links%s%s%s", subject, names.count ? ": " : " no program",
 	          words_join(arena, &names, " "),
 	          more ? arena_printf(arena, " and %zu more", more) : "");
+	if (!names.count && source->home)
+		diag_note(diag, "see what it did in %s/log", source->home);
 }
 
 /* chosen is the package that the config named, or NULL for all. */

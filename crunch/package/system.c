@@ -52,6 +52,11 @@ static bool choose_system(struct build *build)
 			build->builder->diag, build->place,
 			"unknown build system '%s': expected autoconf, cmake, meson or make",
 			build->system_name);
+	build->system = SYSTEM_MAKE;
+	if (words_contain(&build->args, "-f") || words_contain(&build->args, "-C"))
+		if (!file_is_regular(path_join(arena, build->tree.source, "configure")) &&
+		    !file_is_regular(path_join(arena, build->tree.source, "CMakeLists.txt")))
+			return true;
 	for (int lenient = 0; lenient < 2; lenient++) {
 		for (size_t i = 0; i < COUNT_OF(markers); i++) {
 			build->system = markers[i].system;
@@ -65,7 +70,7 @@ static bool choose_system(struct build *build)
 	           build->tree.source);
 	diag_note(build->builder->diag,
 	          "it has no configure, configure.ac, CMakeLists.txt, meson.build or Makefile\n"
-	          "for a makefile elsewhere, add: --build-system=make -C FOLDER\n"
+	          "for a makefile elsewhere, add -f FILE or -C FOLDER to this line\n"
 	          "for plain sources, use srcdirs; for any other build, crunchgen record");
 	return false;
 }

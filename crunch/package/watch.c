@@ -1,4 +1,5 @@
 #include "package/watch.h"
+#include "config/paths.h"
 
 #include "base/file.h"
 #include "base/process.h"
@@ -150,7 +151,7 @@ static int run(const struct watch *watch, const struct process *process)
 int watch_command(struct arena *arena, struct diag *diag, const char *path,
                   const struct words *command)
 {
-	const char *folder = input_real_path(arena, path_folder(arena, path));
+	const char *folder = paths_real(arena, path_folder(arena, path));
 	struct process process = { .argv = *command };
 	struct watch watch = { .arena = arena,
 		               .diag = diag,

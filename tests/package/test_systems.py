@@ -110,6 +110,19 @@ class Systems(PackageCase):
         self.crunch("package pkg\npackage app\nprogs app\n")
         self.assertEqual(self.output("app"), "hello\n")
 
+    def test_a_static_library_brings_what_it_needs(self):
+        self.tree("lib", {
+            "greet.c": "const char *word(void);\nconst char *greet(void) { return word(); }\n",
+            "word.c": 'const char *word(void) { return "private"; }\n',
+            "libgreet.pc": "Name: g\nDescription: d\nVersion: 1\nLibs: -lgreet\n"
+                           "Libs.private: -labsent -lword\n"})
+        self.call("sh", "-c", "cc -c *.c && ar rc libgreet.a greet.o && ar rc libword.a word.o",
+                  cwd=self.dir / "lib")
+        self.plain(Makefile="hello: hello.o\n\tcc -o /dev/null $< -lgreet && cc -o $@ $< -lgreet\n")
+        self.crunch("ldflags -Llib\npackage pkg\nprogs hello\n",
+                    env={"PKG_CONFIG_PATH": str(self.dir / "lib")})
+        self.assertEqual(self.output("hello"), "private world\n")
+
     def test_inputs_that_the_build_destroys(self):
         self.tree("pkg", {"a.c": says("a"), "b.c": says("b"), "Makefile": """all:
 \tcc -c a.c -o x.o && echo x.o >list && cc -o a @list

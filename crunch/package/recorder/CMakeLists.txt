@@ -1,6 +1,7 @@
 # These run inside other people's builds, so they load no library but libc and are never sanitized.
 set(top ${PROJECT_SOURCE_DIR}/crunch)
-add_executable(recorder main.c invocation.c compile.c link.c ../inputs.c ../notes.c
+add_executable(recorder main.c invocation.c compile.c link.c needs.c
+	../inputs.c ../notes.c ../rule.c
 	${top}/base/arena.c ${top}/base/diag.c ${top}/base/file.c ${top}/base/process.c
 	${top}/base/vec.c ${top}/base/words.c)
 add_library(recorder-preload MODULE preload.c)

@@ -2,41 +2,10 @@
 #include "base/file.h"
 #include "package/notes.h"
 #include "package/recorder/recorder.h"
+#include "package/rule.h"
 
-#include <ctype.h>
-#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
-
-/* The prerequisites of the first rule in a dependency file. */
-static struct words read_dependencies(struct arena *arena, const char *path)
-{
-	struct words files = { 0 };
-	char *text = file_read(arena, path, SIZE_MAX, NULL);
-	char *at = text ? strstr(text, ": ") : NULL;
-	bool in_word = false;
-
-	if (!at)
-		return files;
-	char *out = text;
-	for (at++; *at && *at != '\n'; at++) {
-		bool continues = at[0] == '\\' && at[1] == '\n';
-		bool separates = continues || isspace((unsigned char)*at);
-
-		if (continues || (at[0] == '\\' && at[1] && strchr(" \t#", at[1])) ||
-		    (at[0] == '$' && at[1] == '$'))
-			at++;
-		if (!separates && !in_word)
-			words_add(arena, &files, out);
-		if (!separates)
-			*out++ = *at;
-		else if (in_word)
-			*out++ = 0;
-		in_word = !separates;
-	}
-	*out = 0;
-	return files;
-}
 
 static const char *with_suffix(struct arena *arena, const char *path, const char *suffix)
 {
@@ -93,11 +62,12 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 	if (recorder->observes)
 		return status;
 
-	struct words headers = read_dependencies(arena, list);
+	struct words rule = rule_read(arena, list, NULL);
 	if (!asked)
 		unlink(list);
 	words_add(arena, &files, source->word);
-	words_add_all(arena, &files, &headers);
+	if (rule.count)
+		words_add_list(arena, &files, rule.items + 1);
 	journal_compile(recorder, target, &files);
 	return status;
 }

@@ -62,13 +62,12 @@ static bool prefers_static(const struct recorder *recorder)
 	return recorder->links_static && recorder->call.action == ACTION_PROGRAM;
 }
 
-struct words link_probe_command(const struct recorder *recorder)
-{
-	return link_command(recorder, &recorder->call.words, prefers_static(recorder));
-}
-
-/* A program that needs a shared library may be one that nobody wants, so the build goes on. */
-static int link_words(const struct recorder *recorder, const struct words *words)
+/*
+ * Links with more and more help. Libraries that make a static link work are added to *needs. A
+ * program that needs a shared library may be one that nobody wants, so only a test fails for that.
+ */
+static int link_words(const struct recorder *recorder, const struct words *words,
+                      struct words *needs)
 {
 	struct words command = recorder->observes
 	                               ? recorder_command(recorder, words)
@@ -77,9 +76,22 @@ static int link_words(const struct recorder *recorder, const struct words *words
 
 	if (status == 0 || recorder->observes || !words_contain(&command, "-static"))
 		return status;
-	fputs("crunchgen: the static link failed; trying a dynamic one\n", stderr);
+	*needs = needs_of_link(recorder, &command);
+	if (needs->count) {
+		warnx("trying again with %s", words_quote(recorder->arena, needs));
+		words_add_all(recorder->arena, &command, needs);
+		status = recorder_run(recorder, &command);
+	}
+	if (status == 0 || recorder->call.is_probe)
+		return status;
+	warnx("the static link failed; trying a dynamic one");
 	command = link_command(recorder, words, false);
 	return recorder_run(recorder, &command);
+}
+
+int link_probe(const struct recorder *recorder)
+{
+	return link_words(recorder, &recorder->call.words, &(struct words){ 0 });
 }
 
 static char *new_saved_folder(const struct recorder *recorder)
@@ -105,20 +117,6 @@ static const char *save(const struct recorder *recorder, const char *path, const
 		exit(EXIT_FAILURE);
 	}
 	return copy;
-}
-
-/* The archive that -lNAME finds through the link's own -L flags, or NULL. */
-static const char *find_library(struct arena *arena, const struct words *args, const char *name)
-{
-	const char *file = *name == ':' ? name + 1 : arena_printf(arena, "lib%s.a", name);
-
-	VEC_EACH (arg, args) {
-		const char *folder = text_after(*arg, "-L");
-
-		if (folder && file_is_regular(path_join(arena, folder, file)))
-			return path_join(arena, folder, file);
-	}
-	return NULL;
 }
 
 static void note_argument(const struct recorder *recorder, struct words *notes, const char *word,
@@ -169,7 +167,7 @@ static void add_plainly(struct arena *arena, struct words *words, const struct a
 }
 
 static void journal_link(const struct recorder *recorder, const struct words *words,
-                         const char *output)
+                         const struct words *needs, const char *output)
 {
 	struct arena *arena = recorder->arena;
 	struct words notes = { 0 }, args = { 0 };
@@ -180,6 +178,7 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
 	words_add_all(arena, &args, words);
 	words_add_all(arena, &args, &recorder->link_flags);
 	words_add_all(arena, &args, &recorder->after);
+	words_add_all(arena, &args, needs);
 	notes_add(arena, &notes, JOURNAL_LINK, path_join(arena, recorder->folder, output));
 	notes_add(arena, &notes, JOURNAL_IDENTITY, identity_of_file(arena, output));
 	notes_add(arena, &notes, JOURNAL_FOLDER, recorder->folder);
@@ -189,7 +188,7 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
 
 		if (!is_link_mode(*arg))
 			note_argument(recorder, &notes, *arg,
-			              library        ? find_library(arena, &args, library)
+			              library        ? needs_find_library(arena, &args, library)
 			              : **arg == '-' ? NULL
 			                             : *arg);
 	}
@@ -203,8 +202,8 @@ int link_run(const struct recorder *recorder)
 	const char *output = call->output ? call->output : "a.out";
 	/* Then the command has effects beyond its program, which only running it has. */
 	bool as_given = recorder->observes || call->dependencies;
-	struct words words = { 0 }, command = { 0 };
-	int status = as_given ? link_words(recorder, &call->words) : 0;
+	struct words words = { 0 }, command = { 0 }, needs = { 0 };
+	int status = as_given ? link_words(recorder, &call->words, &needs) : 0;
 
 	if (status != 0 || (recorder->observes && call->action != ACTION_PROGRAM))
 		return status;
@@ -217,15 +216,16 @@ int link_run(const struct recorder *recorder)
 			if ((status = compile_source(recorder, argument, object, output)) != 0)
 				return status;
 			words_add(arena, &words, object);
-		} else if (argument->kind != ARGUMENT_DEPENDENCY && !picks_fast_linker(argument->word)) {
+		} else if (argument->kind != ARGUMENT_DEPENDENCY &&
+		           !picks_fast_linker(argument->word)) {
 			add_plainly(arena, &words, argument);
 		}
 	}
 	words_add_all(arena, &command, &words);
 	WORDS_ADD(arena, &command, "-o", output);
 	if (!as_given)
-		status = link_words(recorder, &command);
+		status = link_words(recorder, &command, &needs);
 	if (status == 0 && call->action == ACTION_PROGRAM)
-		journal_link(recorder, &words, output);
+		journal_link(recorder, &words, &needs, output);
 	return status;
 }

@@ -129,9 +129,10 @@ int main(int argc, char **argv)
 		exit(link_run(&recorder));
 	if (!call->is_probe && !recorder.observes && call->action == ACTION_COMPILE)
 		exit(compile_all(&recorder));
+	if (links && !recorder.observes)
+		exit(link_probe(&recorder));
 	struct words given = { 0 };
 	words_add_list(arena, &given, (const char *const *)argv + 1);
-	struct words command = links && !recorder.observes ? link_probe_command(&recorder)
-	                                                   : recorder_command(&recorder, &given);
+	struct words command = recorder_command(&recorder, &given);
 	become(&command);
 }

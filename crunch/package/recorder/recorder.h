@@ -26,5 +26,10 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
                    const char *object, const char *target);
 int compile_all(const struct recorder *recorder);
 int link_run(const struct recorder *recorder);
-/* The command for a configure test that links, which fails if a static link would. */
-struct words link_probe_command(const struct recorder *recorder);
+/* A configure test's link, which fails if a static link would. */
+int link_probe(const struct recorder *recorder);
+
+/* The archive that -lNAME finds through the -L flags among args, or NULL. */
+const char *needs_find_library(struct arena *arena, const struct words *args, const char *name);
+/* The -l and -L flags that the command's static libraries need; empty if it has them all. */
+struct words needs_of_link(const struct recorder *recorder, const struct words *command);

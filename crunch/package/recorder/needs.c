@@ -1,0 +1,105 @@
+/*
+ * A shared library knows what it depends on, and a static one does not. So a link that was written
+ * for libselinux.so lacks the libraries that libselinux.a needs. pkg-config knows them.
+ */
+#include "base/file.h"
+#include "base/process.h"
+#include "package/inputs.h"
+#include "package/recorder/recorder.h"
+
+#include <string.h>
+
+const char *needs_find_library(struct arena *arena, const struct words *args, const char *name)
+{
+	const char *file = *name == ':' ? name + 1 : arena_printf(arena, "lib%s.a", name);
+
+	VEC_EACH (arg, args) {
+		const char *folder = text_after(*arg, "-L");
+
+		if (folder && file_is_regular(path_join(arena, folder, file)))
+			return path_join(arena, folder, file);
+	}
+	return NULL;
+}
+
+/* The command's output, or NULL if it fails. */
+static const char *ask(struct arena *arena, const struct words *command)
+{
+	struct diag silent = { .stream = fopen("/dev/null", "we") };
+
+	if (!silent.stream)
+		return NULL;
+	const char *text =
+		process_output(arena, &silent, NOWHERE, "", &(struct process){ .argv = *command });
+	fclose(silent.stream);
+	return text;
+}
+
+/* NAME, for -lNAME or a path to libNAME.a, unless it is a part of libc. */
+static const char *library_name(struct arena *arena, const char *word)
+{
+	const char *name = text_after(word, "-l"), *file = text_after(path_base(word), "lib");
+
+	if (!name && *word == '/' && file && text_ends_with(file, ".a"))
+		name = arena_copy(arena, file, strlen(file) - strlen(".a"));
+	return name && *name && !input_is_part_of_libc(name) ? name : NULL;
+}
+
+static bool has_archive(const struct recorder *recorder, const struct words *args, const char *name)
+{
+	struct arena *arena = recorder->arena;
+	struct words question = { 0 };
+
+	if (input_is_part_of_libc(name) || needs_find_library(arena, args, name))
+		return true;
+	words_add(arena, &question, arena_printf(arena, "-print-file-name=lib%s.a", name));
+	question = recorder_command(recorder, &question);
+	const char *path = ask(arena, &question);
+	return path && *path == '/';
+}
+
+static struct words private_libraries(struct arena *arena, const char *name)
+{
+	const char *modules[] = { arena_printf(arena, "lib%s", name), name };
+
+	for (size_t i = 0; i < COUNT_OF(modules); i++) {
+		struct words command = { 0 };
+
+		WORDS_ADD(arena, &command, "pkg-config", "--static", "--libs", "--", modules[i]);
+		const char *text = ask(arena, &command);
+		if (text)
+			return words_split(arena, text);
+	}
+	return (struct words){ 0 };
+}
+
+struct words needs_of_link(const struct recorder *recorder, const struct words *command)
+{
+	struct arena *arena = recorder->arena;
+	struct words asked = { 0 }, all = { 0 }, needs = { 0 };
+	bool adds_library = false;
+
+	VEC_EACH (word, command) {
+		const char *name = library_name(arena, *word);
+
+		if (!name || words_contain(&asked, name))
+			continue;
+		words_add(arena, &asked, name);
+		struct words more = private_libraries(arena, name);
+		words_add_all(arena, &all, &more);
+	}
+	struct words search = { 0 };
+	words_add_all(arena, &search, command);
+	words_add_all(arena, &search, &all);
+	/* One that is not installed as an archive may well be one that this program can do without.
+	 */
+	VEC_EACH (word, &all) {
+		const char *name = text_after(*word, "-l");
+
+		if (name ? has_archive(recorder, &search, name) : text_after(*word, "-L") != NULL) {
+			words_add(arena, &needs, *word);
+			adds_library |= name && !words_contain(&asked, name);
+		}
+	}
+	return adds_library ? needs : (struct words){ 0 };
+}
