@@ -32,7 +32,7 @@ def symbols(path: Path) -> dict[str, tuple[set[str], set[str]]]:
     return found
 
 
-def read_program(line: str, scratch: Path, work: Path) -> Program:
+def read_program(line: str, scratch: Path) -> Program:
     """Links a line of the capture dump alone, and learns from the linker what it takes."""
     name, _, folder, _, *argv = shlex.split(line)
     program = Program(name[:-1], argv[:1], [], [])
@@ -40,9 +40,11 @@ def read_program(line: str, scratch: Path, work: Path) -> Program:
     for entry in trace.splitlines():
         match = re.fullmatch(r"\((.*)\)(.*)", entry) or re.fullmatch(r"(.*)\((.*)\)", entry)
         path = (Path(folder) / (match[1] if match else entry)).resolve()
-        if path.is_relative_to(work) and match:
+        if path.is_relative_to("/usr/lib"):
+            continue
+        if match:
             program.members.append((path, match[2]))
-        elif path.is_relative_to(work) and path.suffix == ".o":
+        elif path.suffix == ".o":
             program.objects.append(path)
     return program
 
@@ -78,13 +80,12 @@ def combine(inputs: list[Path], mains: list[str], output: Path) -> Path:
 def build(rescue: Rescue, scratch: Path) -> Path:
     run("rm", "-rf", scratch)
     scratch.mkdir(parents=True)
-    work = rescue.work.resolve()
-    programs = [read_program(line, scratch, work)
+    programs = [read_program(line, scratch)
                 for line in rescue.build("--dump", "capture").splitlines()]
-    packages: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    packages: dict[str, list[int]] = defaultdict(list)
     for number, program in enumerate(programs):
-        parts = program.objects[0].relative_to(work).parts
-        packages[parts[:2] if parts[0] == "packages" else ()].append(number)
+        home = re.match(r".*/packages/[^/]+/", str(program.objects[0]))
+        packages[home[0] if home else ""].append(number)
 
     pools: list[Path] = []
     for numbers in packages.values():

@@ -21,8 +21,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", action="store_true", help="only build, and time nothing")
     parser.add_argument("--folder", type=Path, default=ROOT / "build/figures",
                         help="for builds and results; it should be on a disk")
-    parser.add_argument("--rescues", type=Path, default=ROOT / "build",
-                        help="the folder in which scripts/rescue put rescue/ and rescue-full/")
+    parser.add_argument("--full", type=Path, metavar="CONF",
+                        help="the full rescue's config with 'links .../PACKAGE' lines for packages "
+                        "that are built already; by default scripts/rescue --full builds them")
     arguments = parser.parse_args()
     for name in arguments.rows:
         if name not in ROWS:
@@ -55,7 +56,7 @@ def run_rows(bench: Workbench, names: list[str], failed: list[str]) -> list[Figu
 def main() -> None:
     arguments = parse_arguments()
     names = arguments.rows or [name for name in ROWS if name not in NOT_BY_DEFAULT]
-    bench = Workbench(arguments.folder.resolve(), arguments.rescues.resolve())
+    bench = Workbench(arguments.folder.resolve(), arguments.full)
     failed: list[str] = []
     run_rows(bench, names, failed)
     if not arguments.build:

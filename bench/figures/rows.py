@@ -131,7 +131,11 @@ def package_line(package: str, *more: str) -> str:
 @row
 def glibc(bench: Workbench) -> Figures:
     """dash, coreutils, sed and grep on glibc"""
-    packages = "".join(package_line(name) for name in ("dash", "coreutils", "sed", "grep"))
+    # Without the system libraries that happen to be installed, which musl-gcc never sees.
+    plain = ("--without-selinux", "--disable-acl")
+    packages = (package_line("dash") + package_line("grep") + package_line("sed", *plain) +
+                package_line("coreutils", *plain, "--disable-xattr", "--disable-libcap",
+                             "--without-libgmp", "--without-openssl"))
     rescue = bench.own("glibc", f"cc gcc\n{packages}progs sed grep\n{section_of('dash')}"
                        f"{section_of('coreutils')}")
     result = bench.measure("glibc", "time", rescue, *MIX, "--seconds", 15, "--builds",
@@ -214,8 +218,10 @@ def size(bench: Workbench) -> Figures:
 @row
 def coreutils(bench: Workbench) -> Figures:
     """coreutils alone, beside its own --enable-single-binary"""
-    alone = bench.own("coreutils", f'cc musl-gcc\nlinks "{bench.full.work}/packages/coreutils/links"\n'
-                      + re.sub(r"from \S+:", "from links:", section_of("coreutils")))
+    named = re.search(r"(?m)^links (.*/coreutils)$", bench.full.config.read_text())
+    record = Path(named[1]) if named else bench.full.work / "packages/coreutils/links"
+    alone = bench.own("coreutils", f'cc musl-gcc\nlinks "{record}"\n' +
+                      section_of("coreutils").replace("from coreutils:", f"from {record.name}:"))
     single = bench.own("single-binary", "cc musl-gcc\n" + package_line(
         "coreutils", "--enable-single-binary", "--enable-no-install-program=stdbuf")
         + "progs coreutils\nbench coreutils --coreutils-prog=true\n")

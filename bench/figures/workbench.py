@@ -9,7 +9,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 INPUTS = Path(__file__).resolve().parent / "inputs"
-BIN = ROOT / "build/bin"
+BUILD = ROOT / "build"
+BIN = BUILD / "bin"
 
 Row = dict[str, Any]
 
@@ -62,9 +63,9 @@ class Result:
 class Workbench:
     """While rehearsing, each measurement makes its builds and runs only once."""
 
-    def __init__(self, folder: Path, rescues: Path) -> None:
+    def __init__(self, folder: Path, full_config: Path | None) -> None:
         self.folder = folder
-        self.rescues = rescues
+        self.full_config = full_config
         self.rehearsing = True
         self.saved: list[Path] = []
         for variable in ("CC", "CFLAGS", "LDFLAGS"):
@@ -88,11 +89,11 @@ class Workbench:
                       folder / "work")
 
     def made_by_script(self, name: str, *flags: str) -> Rescue:
-        binary = self.rescues / name / "rescue"
+        binary = BUILD / name / "rescue"
         if not binary.exists():
             subprocess.run([ROOT / "scripts/rescue", "--no-bench", *flags], check=True, stdout=2)
-        rescue = Rescue(ROOT / f"examples/{name}.conf", self.rescues / "work/sources", binary,
-                        self.rescues / "work" / name)
+        rescue = Rescue(ROOT / f"examples/{name}.conf", BUILD / "work/sources", binary,
+                        BUILD / "work" / name)
         rescue.build()
         return rescue
 
@@ -102,6 +103,8 @@ class Workbench:
 
     @cached_property
     def full(self) -> Rescue:
+        if self.full_config:
+            return replace(self.own("full", ""), config=self.full_config.resolve())
         return self.made_by_script("rescue-full", "--full")
 
     @cached_property
