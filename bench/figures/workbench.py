@@ -114,14 +114,8 @@ class Workbench:
                  "toybox": script_function("peer_toybox"), "debian": Path("/usr/bin")}
         return [f"--peer={name}={path}" for name, path in paths.items()]
 
-    @cached_property
-    def profiled(self) -> Path:
-        """The full rescue, from the same objects, with a profile of inputs/train.sh."""
-        folder = self.folder / "profiled"
-        profile, scratch = folder / "rescue.profile", folder / "scratch"
-        text = self.full.config.read_text().replace(" ../progs/", f" {ROOT}/progs/")
-        rescue = replace(self.full, config=update(folder / "profiled.conf", text),
-                         binary=folder / "profiled")
+    def train(self, rescue: Rescue, profile: Path) -> None:
+        scratch = profile.parent / "scratch"
         run("rm", "-rf", scratch)
         scratch.mkdir()
         run("cp", "-a", script_function("debian_source", "dash"), scratch / "dash")
@@ -129,6 +123,17 @@ class Workbench:
         run(BIN / "crunchgen", "profile", "-q", "-o", profile, "--work", rescue.work, rescue.config,
             "--", "sh", "-c", 'cd "$0" && sh "$1" dash/configure', scratch, INPUTS / "train.sh",
             folder=rescue.folder)
-        update(rescue.config, f'{text}profile "{profile}"\n')
+
+    @cached_property
+    def profiled(self) -> Path:
+        """The full rescue with a profile of inputs/train.sh, which is kept until it is removed."""
+        folder = self.folder / "profiled"
+        profile = folder / "rescue.profile"
+        text = self.full.config.read_text().replace(" ../progs/", f" {ROOT}/progs/")
+        rescue = replace(self.full, config=folder / "profiled.conf", binary=folder / "profiled")
+        if not profile.exists():
+            update(rescue.config, text)
+            self.train(rescue, profile)
+        update(rescue.config, f'{text}\nprofile "{profile}"\n')
         rescue.build()
         return rescue.binary
