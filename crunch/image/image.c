@@ -136,8 +136,9 @@ bool image_run(struct arena *arena, struct diag *diag, const struct image_option
 	time_t date;
 
 	if (paths_same(options->binary, options->output))
-		return diag_error(diag, IN_FILE(options->output), "the image would replace its own binary");
-	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) || 
+		return diag_error(diag, IN_FILE(options->output),
+		                  "the image would replace its own binary");
+	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) ||
 	    !(manifest = manifest_read(arena, diag, options->binary)))
 		return false;
 	const struct placement placement = placement_make(arena, manifest, options->tree, "rescue");

@@ -21,7 +21,7 @@ struct planner {
 	struct map wanted;  /* the binary and its links */
 	struct map scanned;
 	const struct build *previous; /* what the binary replaces, if that is known */
-	bool has_symlinks; /* some name is a symlink already */
+	bool has_symlinks;            /* some name is a symlink already */
 	bool forceable;
 };
 
@@ -140,7 +140,8 @@ static bool is_stale(struct planner *planner, const char *folder, const char *na
 		return false;
 	else if (!(build = planner->previous))
 		/* The binary was rebuilt in place, and its old names are lost. */
-		return planner->plan->in_place && (planner->has_symlinks || planner->options->symlinks);
+		return planner->plan->in_place &&
+		       (planner->has_symlinks || planner->options->symlinks);
 	/* A backup copy, or a link under a name of the user's, is in no manifest. */
 	const struct manifest_name *listed = build ? map_get(&build->names, name) : NULL;
 	if (!listed || listed->hidden)
