@@ -90,12 +90,6 @@ struct symbol {
 	enum symbol_home home;
 };
 
-/* GNU ld's .gnu.warning.SYMBOL, which glibc puts on what needs shared libraries at run time. */
-struct link_warning {
-	name_id name;
-	const char *text;
-};
-
 struct object {
 	uint32_t id;        /* dense over the pool */
 	const char *name;   /* "path" or "archive(member)" */
@@ -112,8 +106,8 @@ struct object {
 	VEC(struct piece *) pieces;
 	VEC(const struct piece *) ordered; /* those that are not ORDER_FREE, and the retained */
 	VEC(const struct symbol *) globals;
-	VEC(name_id) groups; /* COMDAT signatures */
-	VEC(struct link_warning) warnings;
+	VEC(name_id) groups;   /* COMDAT signatures */
+	struct words warnings; /* the texts of its .gnu.warning.SYMBOL sections */
 };
 
 /* Numbers names, pieces and objects, so that later stages can keep facts in arrays. */

@@ -78,7 +78,6 @@ static bool read_facts(struct loader *loader, size_t index)
 {
 	const struct table_section *section = &loader->tables->sections.items[index];
 	struct object *object = loader->object;
-	const char *warned = text_after(section->name, ".gnu.warning.");
 
 	if (section->type == SHT_GROUP)
 		return read_group(loader, section);
@@ -92,11 +91,9 @@ static bool read_facts(struct loader *loader, size_t index)
 	object->has_debug |= strcmp(section->name, ".debug_info") == 0 && section->bytes;
 	if (TEXT_IS(section->name, ".ARM.attributes", ".riscv.attributes") && section->bytes)
 		object->attributes = section;
-	if (warned && section->bytes)
-		VEC_PUSH(loader->arena, &object->warnings,
-		         (struct link_warning){
-				 model_name(loader->model, warned),
-				 arena_copy(loader->arena, section->bytes, section->size) });
+	if (text_after(section->name, ".gnu.warning.") && section->bytes)
+		words_add(loader->arena, &object->warnings,
+		          arena_copy(loader->arena, section->bytes, section->size));
 	return true;
 }
 

@@ -9,55 +9,64 @@ struct findings {
 };
 
 /* glibc marks NSS and dlopen for the linker to warn of, but not iconv. */
-static void mark_loaders(const struct resolution *resolution, bool *loads)
+static bool loads_libraries(const struct object *object)
 {
-	VEC_EACH (member, &resolution->members) {
-		if (!member->object->in_libc)
+	VEC_EACH (warning, &object->warnings)
+		if (strstr(*warning, "statically linked"))
+			return true;
+	return strcmp(object->source, "iconv_open.o") == 0;
+}
+
+static bool is_in_libc(const struct node *node)
+{
+	return node->piece->object && node->piece->object->in_libc;
+}
+
+/* Marks the functions that load libraries, and those of libc that led to them, such as glob. */
+static void mark_loaders(const struct graph *graph, const struct reached *program, bool *loads)
+{
+	const struct node *nodes = graph->nodes.items;
+
+	for (uint32_t index = program->first; index < program->end; index++) {
+		if (!is_in_libc(&nodes[index]) || !loads_libraries(nodes[index].piece->object))
 			continue;
-		VEC_EACH (warning, &member->object->warnings)
-			loads[warning->name] |= strstr(warning->text, "statically linked") != NULL;
+		loads[index] = true;
+		/* Every program can reach dlopen, through a table for libraries that are already
+		 * loaded. */
+		if (text_after(nodes[index].piece->object->source, "dl"))
+			continue;
+		for (uint32_t up = index; up != NO_NODE && is_in_libc(&nodes[up]);
+		     up = nodes[up].parent)
+			loads[up] = true;
 	}
 }
 
-static bool is_shell_path(const struct piece *piece)
+static bool has_shell_path(const struct piece *piece)
 {
-	static const char path[] = "/bin/sh";
+	static const char path[] = "\0/bin/sh";
 
-	return piece->kind == PIECE_CONSTANT && piece->size == sizeof(path) && piece->bytes &&
-	       memcmp(piece->bytes, path, sizeof(path)) == 0;
+	if (piece->kind != PIECE_CONSTANT || !piece->bytes || piece->size < sizeof(path) - 1)
+		return false;
+	return memcmp(piece->bytes, path + 1, sizeof(path) - 1) == 0 ||
+	       memmem(piece->bytes, piece->size, path, sizeof(path));
 }
 
 static struct findings examine(const struct graph *graph, const struct reached *program,
                                bool *loads)
 {
-	struct model *model = graph->model;
-	name_id iconv = model_name(model, "iconv_open");
 	struct findings findings = { 0 };
-	bool glibc = false;
 
-	mark_loaders(program->resolution, loads);
-	VEC_EACH (binding, &program->resolution->bindings)
-		if (binding->name == iconv && binding->symbol && binding->symbol->object)
-			VEC_EACH (symbol, &binding->symbol->object->globals)
-				glibc |= strcmp((*symbol)->name, "__gconv_open") == 0;
-	loads[iconv] = glibc;
+	mark_loaders(graph, program, loads);
 	for (uint32_t index = program->first; index < program->end; index++) {
 		const struct node *node = &graph->nodes.items[index];
-		const struct piece *piece = node->piece;
 
-		findings.shell |= is_shell_path(piece);
-		if (!piece->object || piece->object->in_libc)
-			continue;
-		for (size_t i = 0; i < piece->relocs.count; i++) {
-			const struct symbol *symbol = piece->relocs.items[i].symbol;
+		findings.shell |= has_shell_path(node->piece);
+		for (size_t i = 0; !is_in_libc(node) && i < node->piece->relocs.count; i++) {
+			const struct symbol *symbol = node->piece->relocs.items[i].symbol;
 
-			if (!loads[symbol->global] || node->edges[i].kind != TO_PIECE)
-				continue;
-			const struct object *home =
-				graph->nodes.items[node->edges[i].to].piece->object;
-			if (home && home->in_libc &&
+			if (node->edges[i].kind == TO_PIECE && loads[node->edges[i].to] &&
 			    !words_contain(&findings.loaders, symbol->name))
-				words_add(model->arena, &findings.loaders, symbol->name);
+				words_add(graph->model->arena, &findings.loaders, symbol->name);
 		}
 	}
 	return findings;
@@ -66,7 +75,7 @@ static struct findings examine(const struct graph *graph, const struct reached *
 void reach_warn(struct diag *diag, const struct graph *graph)
 {
 	struct arena *arena = graph->model->arena;
-	bool *loads = ARENA_ARRAY(arena, bool, graph->model->names.count + 1);
+	bool *loads = ARENA_ARRAY(arena, bool, graph->nodes.count);
 	struct words shell_users = { 0 };
 	bool explained = false;
 

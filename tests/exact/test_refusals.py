@@ -56,6 +56,8 @@ class Refusals(Case):
         self.assertIn("loud needs glibc's shared libraries for getpwnam, iconv_open, dlopen", message)
         self.assertRegex(message, "/bin/sh.*: loud\n")
         self.assertNotIn("quiet", message)
+        self.write("deep.c", '#include <glob.h>\nint main(void) { glob_t g; return glob("~x", GLOB_TILDE, 0, &g); }')
+        self.assertIn("libraries for glob\n", self.crunch("srcdirs .\nprogs deep\n").stderr)
         self.assertNotIn("glibc", self.crunch("cc musl-gcc\nsrcdirs .\nprogs loud\n").stderr)
 
 
