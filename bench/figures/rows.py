@@ -225,8 +225,8 @@ def coreutils(bench: Workbench) -> Figures:
     single = bench.own("single-binary", "cc musl-gcc\n" + package_line(
         "coreutils", "--enable-single-binary", "--enable-no-install-program=stdbuf")
         + "progs coreutils\nbench coreutils --coreutils-prog=true\n")
-    ours = sizes_of(bench, "coreutils", alone, "crunched", "--mix")["crunched"]
     theirs = sizes_of(bench, "single-binary", single, "static")["static"]
+    ours = sizes_of(bench, "coreutils", alone, "crunched", "--mix")["crunched"]
     yield at_most("coreutils alone over its --enable-single-binary", ours / theirs, 0.9,
                   f" ({ours:,} and {theirs:,} bytes)")
 
