@@ -10,9 +10,6 @@
 const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
 	                                    "classic",  "static",   "dynamic" };
 
-/* Its links show which programs can be stopped, for the builds that hold them all in one file. */
-static const struct build alone = { .name = "static", .kind = STATIC, .stopped = true };
-
 const char *build_place(const struct maker *maker, const struct build *build, const char *name)
 {
 	return maker_path(
@@ -133,13 +130,28 @@ static bool has_stop(const char *path)
 	return found;
 }
 
-/* A program with an entry point of its own never reaches the stop, and would really run. */
-static bool would_stop(const struct maker *maker, const struct build *build, const char *name)
+/*
+ * Which programs reach the stop, learnt by linking each alone. One with an entry point or a wrapped
+ * main of its own does not, and would really run: it gets its real line back, and no entry.
+ */
+static const bool *find_stoppable(const struct maker *maker, struct link_line *lines)
 {
-	return has_stop(build_place(maker, build->kind == DYNAMIC ? build : &alone, name));
+	const struct config *config = maker->job->config;
+	enum build_kind kind = config->libs_so.count ? DYNAMIC : STATIC;
+	const struct build alone = { .name = build_names[kind], .kind = kind, .stopped = true };
+	bool *stops = ARENA_ARRAY(maker->arena, bool, config->programs.count);
+
+	if (!make_separate(maker, &alone, lines))
+		return NULL;
+	for (size_t i = 0; i < config->programs.count; i++) {
+		stops[i] = has_stop(build_place(maker, &alone, config->programs.items[i].name));
+		if (!stops[i])
+			lines[i] = maker->job->capture->lines[i];
+	}
+	return stops;
 }
 
-static void add_entries(const struct maker *maker, struct build *build)
+static void add_entries(const struct maker *maker, struct build *build, const bool *stops)
 {
 	const struct config *config = maker->job->config;
 	const char **files = ARENA_ARRAY(maker->arena, const char *, config->programs.count);
@@ -148,12 +160,12 @@ static void add_entries(const struct maker *maker, struct build *build)
 		const char *name = config->programs.items[i].name;
 		const char *file = build->box ? build->box : build_place(maker, build, name);
 
-		if (!file_is_regular(file))
-			build->problem = arena_printf(maker->arena, "%s does not link: %s", name,
-			                              maker_problem(maker, file));
-		else if (build->stopped && !would_stop(maker, build, name))
+		if (stops && !stops[i])
 			build->problem =
 				arena_printf(maker->arena, "%s cannot be stopped at main", name);
+		else if (!file_is_regular(file))
+			build->problem = arena_printf(maker->arena, "%s does not link: %s", name,
+			                              maker_problem(maker, file));
 		else
 			files[i] = file;
 	}
@@ -165,8 +177,9 @@ static void add_entries(const struct maker *maker, struct build *build)
 bool build_make(const struct maker *maker, struct build *build)
 {
 	struct link_line *lines = lines_for(maker, build);
+	const bool *stops = NULL;
 
-	if (!lines)
+	if (!lines || (build->stopped && !(stops = find_stoppable(maker, lines))))
 		return false;
 	if (build->kind == CLASSIC) {
 		build->box = classic_make(maker, build, false, &build->problem);
@@ -176,15 +189,10 @@ bool build_make(const struct maker *maker, struct build *build)
 	                                   : make_separate(maker, build, lines))) {
 		return false;
 	}
-	if (build->stopped && build->box) {
-		if (!has_stop(build->box)) {
-			build->problem = "its programs cannot be stopped at main";
-			return true;
-		}
-		if (!make_separate(maker, &alone, lines))
-			return false;
-	}
-	add_entries(maker, build);
+	if (build->stopped && build->box && !has_stop(build->box))
+		build->problem = "its programs cannot be stopped at main";
+	else
+		add_entries(maker, build, stops);
 	return true;
 }
 

@@ -32,6 +32,19 @@ static const struct config_name *find_name(const struct lineup *lineup, const ch
 	return NULL;
 }
 
+static bool is_program_wanted(const struct lineup *lineup, size_t program)
+{
+	const struct words *only = &lineup->study->settings->only;
+
+	VEC_EACH (text, only) {
+		const struct config_name *name = find_name(lineup, *text);
+
+		if (name && name->program == program)
+			return true;
+	}
+	return !only->count;
+}
+
 static bool check_name(const struct lineup *lineup, struct place place, const char *name)
 {
 	return find_name(lineup, name) ||
@@ -79,7 +92,7 @@ static bool choose_commands(struct lineup *lineup)
 	for (size_t i = 0; i < config->programs.count; i++) {
 		struct bench_command program = { config->programs.items[i].name, .stopped = true };
 
-		if (!is_wanted(lineup, program.label))
+		if (!is_program_wanted(lineup, i))
 			continue;
 		words_add(arena, &program.argv, program.label);
 		VEC_PUSH(arena, &lineup->programs, program);
@@ -338,6 +351,7 @@ const char *lineup_floor(const struct lineup *lineup, const char *name, const st
 	struct words all = { 0 };
 
 	WORDS_ADD(lineup->study->arena, &all, "-static", "-nostartfiles", "-fno-stack-protector",
+	          "-fno-unwind-tables", "-fno-asynchronous-unwind-tables",
 	          "-Wl,-z,noseparate-code");
 	words_add_all(lineup->study->arena, &all, flags);
 	return maker_compile(&lineup->maker, maker_path(&lineup->maker, "parts", name),

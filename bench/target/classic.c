@@ -36,7 +36,8 @@ int main(int argc, char **argv, char **env)
 #ifdef STOPPED
 		static const char mark[] = STOP_MARK;
 
-		if (argc > 0)
+		/* Always true, which the compiler cannot know, so the programs stay linked in. */
+		if (env)
 			_exit(STOP_STATUS);
 		fputs(mark, stderr);
 #endif

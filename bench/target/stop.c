@@ -5,7 +5,7 @@
 
 int __real_main(int argc, char **argv, const void *extra);
 
-int __wrap_main(int argc, char **argv)
+__attribute__((visibility("hidden"))) int __wrap_main(int argc, char **argv)
 {
 	static const char mark[] = STOP_MARK;
 

@@ -101,6 +101,15 @@ class Experiments(BenchCase):
         self.assertIn("classic build is skipped", result.notes)
         self.assertEqual(len(result.rows("sizes")), 3)
 
+    def test_a_program_that_cannot_be_stopped_is_never_run(self):
+        self.write("own.c", "int main(void) { return 0; }\n" +
+                   (self.home / "danger.c").read_text().replace("int main", "int __wrap_main"))
+        self.write("own.conf", f'cc musl-gcc\nsrcdirs . "{self.home}"\nprogs own true\n'
+                   "special own lib -Wl,--wrap=main\n")
+        result = self.bench("time", "own.conf", "--short", *QUICK)
+        self.assertIn("own cannot be stopped", result.notes)
+        self.assertEqual([row["command"] for row in result.rows("main.times")], ["true"])
+
     def test_bad_requests(self):
         for options, cause in ((["--bench", "nonesuch x"], "no program or name 'nonesuch'"),
                                (["--builds", "fast"], "not one of"),
