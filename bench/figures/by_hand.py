@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from workbench import ROOT, Rescue, run
+from workbench import ROOT, Rescue, run, update
 
 Member = tuple[Path, str]
 
@@ -17,7 +17,6 @@ Member = tuple[Path, str]
 @dataclass
 class Program:
     name: str
-    driver: list[str]
     objects: list[Path]
     members: list[Member]
 
@@ -35,7 +34,7 @@ def symbols(path: Path) -> dict[str, tuple[set[str], set[str]]]:
 def read_program(line: str, scratch: Path) -> Program:
     """Links a line of the capture dump alone, and learns from the linker what it takes."""
     name, _, folder, _, *argv = shlex.split(line)
-    program = Program(name[:-1], argv[:1], [], [])
+    program = Program(name[:-1], [], [])
     trace = run(*argv, "-static", "-Wl,-t,-t", "-o", scratch / "alone", folder=Path(folder))
     for entry in trace.splitlines():
         match = re.fullmatch(r"\((.*)\)(.*)", entry) or re.fullmatch(r"(.*)\((.*)\)", entry)
@@ -95,8 +94,14 @@ def build(rescue: Rescue, scratch: Path) -> Path:
         archives = dict.fromkeys(archive for n in numbers for archive, _ in programs[n].members)
         pools.append(combine([*hidden, *archives], [f"crunched_main_{n}" for n in numbers],
                              scratch / f"pool-{len(pools)}.o"))
-    (scratch / "table").write_text("".join(f'NAME("{program.name}", {number})\n'
-                                           for number, program in enumerate(programs)))
-    run(*programs[0].driver, "-Os", "-static", "-s", "-Wl,--gc-sections", "-I.", '-DTABLE="table"',
-        ROOT / "bench/target/classic.c", *pools, "-lm", "-o", "by-hand", folder=scratch)
-    return scratch / "by-hand"
+    return link([program.name for program in programs], pools, scratch / "by-hand")
+
+
+def link(names: list[str], objects: list[Path], output: Path) -> Path:
+    """A classic crunch on musl with BSD's own table. The Nth name runs crunched_main_N."""
+    update(output.with_name("table"),
+           "".join(f'NAME("{name}", {number})\n' for number, name in enumerate(names)))
+    run("musl-gcc", "-Os", "-fno-pie", "-static", "-s", "-Wl,--gc-sections", "-DLITERAL_NAMES", "-I.",
+        '-DTABLE="table"', ROOT / "bench/target/classic.c", *objects, "-o", output,
+        folder=output.parent)
+    return output

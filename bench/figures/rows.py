@@ -60,22 +60,32 @@ def worst(what: str, rows: list[Row], limit: float) -> Figure:
     return at_most(what, cells["ratio"], limit, f" (`{cells['command']}`)")
 
 
+def classic_with_literals(bench: Workbench) -> Path:
+    """Relinks the objects of crunchbench's classic build."""
+    sizes_of(bench, "classic", bench.full, "classic", "--mix")
+    names = [line.split(": ")[0] for line in bench.full.build("--dump", "capture").splitlines()]
+    return by_hand.link(names, [bench.full.work / f"bench/hidden/{number}.o"
+                                for number in range(len(names))],
+                        bench.folder / "classic-literals/crunch")
+
+
 @row
 def mix(bench: Workbench) -> Figures:
     """the full rescue on tmpfs, with and without the arena and a profile, beside the peers"""
     result = bench.measure("mix", "time", bench.full, *MIX, "--seconds", 30, *bench.peers,
-                           f"--peer=profiled={bench.profiled}")
+                           f"--peer=profiled={bench.profiled}",
+                           f"--peer=classic-literals={classic_with_literals(bench)}")
     for build, what, limit in (("crunched", "no profile", 0.85), ("profiled", "profile", 0.85),
                                ("no-arena", "arena off", 1.05)):
         cells = result.row(SUMMARY, build=build)
         yield at_most(f"Full rescue, exec mix, {what}, over static", cells["ratio"], limit,
                       interval(cells))
     yield worst("Its worst command, no profile", result.rows("commands.times"), 1.10)
-    classic = result.row(SUMMARY, build="classic")["us"]
-    yield at_least("Classic crunch over ours, no profile",
-                   1 / result.row("commands.techniques", technique="all together")["ratio"], 2.2)
-    yield at_least("Classic crunch over ours, profile",
-                   classic / result.row(SUMMARY, build="profiled")["us"], 2.2)
+    for classic, table in (("classic-literals", "BSD's"), ("classic", "a packed")):
+        for build, what in (("crunched", "no profile"), ("profiled", "profile")):
+            yield at_least(f"Classic crunch with {table} name table over ours, {what}",
+                           result.row(SUMMARY, build=classic)["us"] /
+                           result.row(SUMMARY, build=build)["us"], 2.2)
     yield from every_build("Full, tmpfs", result)
 
 

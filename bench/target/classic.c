@@ -16,11 +16,21 @@
 #include TABLE
 #undef NAME
 
+/*
+ * BSD's table has string literals. The linker merges those with the programs' own strings, so the
+ * search faults all over the file. Arrays make a harder baseline; LITERAL_NAMES gives BSD's.
+ */
+#ifdef LITERAL_NAMES
+#define STORED(text) text
+#else
+#define STORED(text) ((const char[]){ text })
+#endif
+
 static const struct entry {
 	const char *name;
 	int (*main)(int argc, char **argv, char **env);
 } entries[] = {
-#define NAME(text, number) { text, crunched_main_##number },
+#define NAME(text, number) { STORED(text), crunched_main_##number },
 #include TABLE
 	{ NULL, NULL }
 };
