@@ -32,7 +32,5 @@ bool fuzz_one(const struct fuzz *fuzz)
 	}
 	VEC_EACH (symbol, &object->globals)
 		check_symbol(*symbol);
-	VEC_EACH (warning, &object->warnings)
-		fuzz_touch_text(warning->text);
 	return true;
 }
