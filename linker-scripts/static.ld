@@ -21,8 +21,11 @@ SECTIONS
 	PROVIDE(__executable_start = 0x400000);
 	. = 0x400000 + SIZEOF_HEADERS;
 
-	/* Nothing writes the GOT at run time. Start-up reads it, so it is in the first window. */
-	.got : { *(.got.plt) *(.got) } :text
+	/*
+	 * Nothing writes the GOT at run time. Start-up reads it, so it is in the first window. Valgrind
+	 * would complain of a read-only section named .got.
+	 */
+	.crunch.got : { *(.got.plt) *(.got) } :text
 	.text : { *(.text) *(.text.*) *(.glue_7) *(.glue_7t) *(.v4_bx) *(.vfp11_veneer) *(.iplt) } :text
 	PROVIDE(__etext = .);
 	.crunch.manifest : { KEEP(*(.crunch.manifest)) } :text

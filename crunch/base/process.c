@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOG_TAIL_LINES = 20 };
+enum { LOG_TAIL_LINES = 20, NEARLY_FULL = 16 << 20 };
 
 static bool is_changed(const struct words *changes, const char *entry)
 {
@@ -108,12 +108,13 @@ bool process_report(struct arena *arena, struct diag *diag, struct place place, 
 		note_tail(diag, log);
 		diag_note(diag, "whole log: %s", process->log);
 	}
-	/* The tool's own word for it may not have fitted in the log. */
+	/* The tool's own word for it may not have fitted in the log, and it has freed its output.
+	 */
 	struct statvfs disk;
 	const char *folder = process->log ? path_folder(arena, process->log) : NULL;
 	if (folder && statvfs(folder, &disk) == 0 && disk.f_blocks &&
-	    (!disk.f_bavail || (disk.f_files && !disk.f_favail)))
-		diag_note(diag, "%s: %s", folder, strerror(ENOSPC));
+	    (disk.f_bavail * disk.f_frsize < NEARLY_FULL || (disk.f_files && !disk.f_favail)))
+		diag_note(diag, "the likely cause, in %s: %s", folder, strerror(ENOSPC));
 	return false;
 }
 

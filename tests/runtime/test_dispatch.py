@@ -120,6 +120,13 @@ class DispatchOnGlibc(Dispatch):
     cc = "gcc"
 
 
+class Valgrind(Case):
+    def test_it_has_nothing_to_say(self):
+        self.write("a.c", "char big[8192] = { 3 }; int main(int argc, char **argv) { return big[argc - 1]; }")
+        self.crunch("cc musl-gcc\nsrcdirs .\nprogs a\n")
+        self.assertEqual(self.call("valgrind", "-q", "./box", "a", status=3).stderr, "")
+
+
 @unittest.skipUnless(os.geteuid() == 0, "making a set-uid file for another user needs root")
 class Privileges(Case):
     def test_dropped_unless_marked(self):
