@@ -18,13 +18,21 @@ static count_t pour_in_kernel(int from, int to, count_t limit)
 		return 0;
 	if (limit > (count_t)(st.st_size - position))
 		limit = st.st_size - position;
-	while (limit - done > KEPT_BACK) {
+	/* A larger pipe means fewer switches between its two processes. */
+	bool piped = limit > KEPT_BACK && fcntl(to, F_SETPIPE_SZ, KEPT_BACK) > 0;
+	/* Some file systems can share the blocks, with no copying at all. */
+	for (bool sharing = !piped; limit - done > KEPT_BACK;) {
 		count_t step = limit - done - KEPT_BACK;
-		ssize_t sent = sendfile(to, from, NULL, step < STEP ? step : STEP);
+		size_t size = step < STEP ? step : STEP;
+		ssize_t sent = sharing ? copy_file_range(from, NULL, to, NULL, size, 0)
+		                       : sendfile(to, from, NULL, size);
 
-		if (sent <= 0)
+		if (sent > 0)
+			done += sent;
+		else if (sharing)
+			sharing = false;
+		else
 			break;
-		done += sent;
 	}
 	return done;
 }

@@ -77,6 +77,15 @@ class Safety(Comparison):
                 self.sh("trap '' XFSZ; ulimit -f 3; " + command.replace("TARGET", "x"), True)
                 self.assertEqual((self.top / "x").stat().st_size, 3 * 512)
 
+    def test_a_copy_by_the_kernel_is_whole_or_fails(self):
+        data = DATA * 12
+        for _ in self.each():
+            (self.top / "big").write_bytes(data)
+            self.sh('cp big x && cp x "$FAR" && cat "$FAR/x" | cat >y && head -c 3000000 y >z')
+            self.assertTrue((self.top / "z").read_bytes() == data[:3000000])
+            self.assertTrue((self.top / "y").read_bytes() == data)
+            self.sh("trap '' XFSZ; ulimit -f 2000; cp big x", True)
+
     def test_a_short_write_is_resumed_where_it_stopped(self):
         # The first write is not made, and claims three bytes: only those may then be missing.
         for _ in self.each(with_gnu=False):
