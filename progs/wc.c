@@ -52,6 +52,11 @@ static void choose_width(char **paths)
 	count_t total = 0;
 	struct stat st;
 
+	/* Beyond this many files the columns are not worth a stat of each. */
+	if (operands_expect(paths, 1, INT_MAX) > 1000) {
+		width = 7;
+		return;
+	}
 	for (; *paths; paths++) {
 		if (strcmp(*paths, "-") ? stat(*paths, &st) : fstat(STDIN_FILENO, &st))
 			continue;
