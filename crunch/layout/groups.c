@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define COLD 0.004F
+#define COLD 0.002F
 #define TIER_RATIO 30.0F
 #define INDEPENDENCE 0.3F /* of the units of a group: 0 if they always run together */
 
@@ -78,7 +78,7 @@ struct groups groups_make(struct plan *plan, uint64_t limit)
 
 		if (!plan_awaits_text(plan, i))
 			continue;
-		if (heat[i] < COLD) {
+		if (item.heat < COLD) {
 			VEC_PUSH(plan->arena, &cold, item);
 			continue;
 		}

@@ -15,7 +15,9 @@ typedef __SIZE_TYPE__ size_t;
 enum {
 	SPACE = 256 << 10,
 	GRAIN = 16,
-	LARGE = 4096,
+	LARGE = 8192,
+	MAX_ALIGN = 4096,
+	LARGE_BLOCKS = 12,
 	BINS = 32,         /* free lists by exact size; the last takes all bigger blocks */
 	LIFETIME = 2048,   /* allocations */
 	SEARCH_LIMIT = 8,  /* blocks of the last list to try */
@@ -24,7 +26,10 @@ enum {
 	SIGABRT = 6,
 };
 
-/* Lies just before a block. A free block starts with the offset of the next one. */
+/*
+ * Lies just before a small block. A large block's is in a table, since writing it there would often
+ * dirty a page for it alone. A free block starts with the offset of the next one.
+ */
 struct header {
 	unsigned size, state;
 };
@@ -47,6 +52,8 @@ HIDDEN struct arena {
 	unsigned lock, closed, served;
 	unsigned low, high; /* bytes taken from each end */
 	unsigned bins[BINS];
+	unsigned large_count, large_offsets[LARGE_BLOCKS];
+	struct header large[LARGE_BLOCKS];
 } crunch_arena = { .base = crunch_arena_space };
 #define arena crunch_arena
 
@@ -80,6 +87,11 @@ static void leave(void)
 
 static struct header *header_of(void *block)
 {
+	unsigned count = __atomic_load_n(&arena.large_count, __ATOMIC_ACQUIRE);
+
+	for (unsigned i = 0; i < count; i++)
+		if (arena.base + arena.large_offsets[i] == block)
+			return &arena.large[i];
 	return (struct header *)block - 1;
 }
 
@@ -119,12 +131,14 @@ static char *carve(size_t size, size_t align)
 
 	if (size + align + GRAIN > high - low)
 		return 0;
-	if (size < LARGE) {
+	if (size < LARGE || arena.large_count == LARGE_BLOCKS) {
 		block = (low + sizeof(struct header) + align - 1) & -align;
 		arena.low = block + size - base;
 	} else {
 		block = (high - size) & -align;
-		arena.high = base + SPACE - (block - sizeof(struct header));
+		arena.high = base + SPACE - block;
+		arena.large_offsets[arena.large_count] = block - base;
+		__atomic_store_n(&arena.large_count, arena.large_count + 1, __ATOMIC_RELEASE);
 	}
 	header_of((void *)block)->size = size;
 	return (char *)block;
@@ -133,7 +147,7 @@ static char *carve(size_t size, size_t align)
 /* Null if libc should serve the request. align is a power of two. */
 static __attribute__((noinline)) void *take(size_t size, size_t align, _Bool clear)
 {
-	if (size > SPACE || align > LARGE || !enter())
+	if (size > SPACE || align > MAX_ALIGN || !enter())
 		return 0;
 	size = rounded(size);
 	align = align < GRAIN ? GRAIN : align;
@@ -202,6 +216,22 @@ HIDDEN void crunch_free(void *block)
 		crunch_real_free(block);
 }
 
+/* The newest small block can grow where it is. */
+static _Bool extend(char *block, size_t old, size_t size)
+{
+	if (size >= SPACE || !enter())
+		return 0;
+	size_t more = rounded(size) - old;
+	_Bool fits = block + old == arena.base + arena.low &&
+	             arena.low + more + GRAIN <= SPACE - arena.high;
+	if (fits) {
+		arena.low += more;
+		header_of(block)->size += more;
+	}
+	leave();
+	return fits;
+}
+
 static __attribute__((noinline)) void *resize(void *block, size_t size)
 {
 	size_t old = size_of(block);
@@ -215,7 +245,7 @@ static __attribute__((noinline)) void *resize(void *block, size_t size)
 		give_back(block);
 		return crunch_real_realloc(proxy, 0);
 	}
-	if (size <= old)
+	if (size <= old || extend(block, old, size))
 		return block;
 	word *moved = crunch_malloc(size);
 	if (!moved)
