@@ -32,5 +32,6 @@ bool fuzz_one(const struct fuzz *fuzz)
 	}
 	VEC_EACH (symbol, &object->globals)
 		check_symbol(*symbol);
+	fuzz_touch_words(&object->warnings);
 	return true;
 }
