@@ -6,6 +6,7 @@
  * units fill what is left of a window, which makes the order free in size.
  */
 #include "layout/groups.h"
+#include "layout/text.h"
 
 enum {
 	ORIGIN = 512, /* about where the text starts in its first window, after the ELF headers */
@@ -36,46 +37,14 @@ struct visitor {
 struct packer {
 	struct plan *plan;
 	struct groups groups;
-	uint64_t origin, at; /* at is an offset in the text */
+	const struct extent *zone; /* the text so far */
+	uint64_t origin;
 	uint32_t window;
 	struct visitor *visitors;           /* by program */
 	VEC(struct candidate *) by_density; /* the densest first */
 	VEC(struct candidate *) attracted;  /* those with a gain in this window */
 	size_t next_seed, next_cold;
 };
-
-static void put(struct packer *packer, uint32_t index)
-{
-	struct layout *layout = packer->plan->layout;
-	const struct unit *unit = &layout->units.items[index];
-	struct extent *zone = &layout->zones[ZONE_TEXT];
-
-	packer->at = align_up(packer->at, unit->align);
-	layout->spots.items[index] = (struct spot){ ZONE_TEXT, packer->at };
-	VEC_PUSH(packer->plan->arena, &layout->text, index);
-	zone->size = packer->at += unit->piece->size;
-}
-
-/* Within a window only the caches care: code stays with code in link order, with least padding. */
-static int by_shape(const void *a, const void *b, void *units)
-{
-	uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-	const struct unit *x = (const struct unit *)units + i, *y = (const struct unit *)units + j;
-
-	if (x->piece->kind != y->piece->kind)
-		return ORDER(x->piece->kind, y->piece->kind);
-	if (x->align != y->align)
-		return ORDER(y->align, x->align);
-	return x->piece->id != y->piece->id ? ORDER(x->piece->id, y->piece->id) : ORDER(i, j);
-}
-
-static void put_all(struct packer *packer, uint32_t *units, size_t count)
-{
-	if (count)
-		qsort_r(units, count, sizeof(*units), by_shape, packer->plan->layout->units.items);
-	for (size_t i = 0; i < count; i++)
-		put(packer, units[i]);
-}
 
 static void attract(struct packer *packer, struct visitor *visitor, float chance)
 {
@@ -138,7 +107,7 @@ static struct candidate *choose(struct packer *packer, uint64_t room)
 
 static uint64_t room_in_window(const struct packer *packer)
 {
-	return WINDOW - (packer->origin + packer->at) % WINDOW;
+	return WINDOW - (packer->origin + packer->zone->size) % WINDOW;
 }
 
 /* Takes cold units for about that many bytes. False if there were too few. */
@@ -152,7 +121,7 @@ static bool put_cold(struct packer *packer, uint64_t bytes)
 		size += packer->plan->layout->units.items[cold->items[packer->next_cold++]]
 		                .piece->size;
 	if (packer->next_cold > first)
-		put_all(packer, cold->items + first, packer->next_cold - first);
+		text_append_all(packer->plan, cold->items + first, packer->next_cold - first);
 	return size >= bytes;
 }
 
@@ -160,7 +129,7 @@ static bool put_cold(struct packer *packer, uint64_t bytes)
 static void fill_window(struct packer *packer)
 {
 	struct unit_list units = { 0 };
-	uint64_t room = room_in_window(packer), end = packer->at + room;
+	uint64_t room = room_in_window(packer), end = packer->zone->size + room;
 
 	if (room < SLACK || !choose(packer, room - SLACK))
 		room += WINDOW +
@@ -179,10 +148,10 @@ static void fill_window(struct packer *packer)
 			attract(packer, &packer->visitors[group->users->items[i]],
 			        group->chance[i]);
 	}
-	put_all(packer, units.items, units.count);
+	text_append_all(packer->plan, units.items, units.count);
 	packer->attracted.count = 0;
-	if (packer->at < end)
-		put_cold(packer, end - packer->at);
+	if (packer->zone->size < end)
+		put_cold(packer, end - packer->zone->size);
 }
 
 static int by_density(const void *a, const void *b)
@@ -228,7 +197,7 @@ void plan_text(struct plan *plan)
 {
 	struct layout *layout = plan->layout;
 	struct extent *zone = &layout->zones[ZONE_TEXT];
-	struct packer packer = { .plan = plan };
+	struct packer packer = { .plan = plan, .zone = zone };
 
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
@@ -236,13 +205,13 @@ void plan_text(struct plan *plan)
 		if (plan_awaits_text(plan, i) && unit->align > zone->align)
 			zone->align = unit->align;
 		if (unit->piece->order == ORDER_VTABLES && plan_awaits_text(plan, i))
-			put(&packer, i);
+			text_append(plan, i);
 	}
-	layout->vtables_end = packer.at;
+	layout->vtables_end = zone->size;
 	packer.origin = align_up(ORIGIN, zone->align);
 	if (!plan->options->link_order)
 		put_by_heat(&packer);
 	for (uint32_t i = 0; i < layout->units.count; i++)
 		if (plan_awaits_text(plan, i))
-			put(&packer, i);
+			text_append(plan, i);
 }
