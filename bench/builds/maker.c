@@ -146,6 +146,7 @@ const char *maker_compile(const struct maker *maker, const char *output, const c
 	const struct config *config = maker->job->config;
 	struct recipe recipe = { .output = output };
 
+	words_add(arena, &recipe.inputs, maker_source(maker, "stop.h"));
 	recipe.links = !text_in_list("-c", flags) && !text_in_list("-E", flags);
 	words_add_all(arena, &recipe.argv, &config->cc);
 	words_add_all(arena, &recipe.argv, &config->cflags);

@@ -48,7 +48,7 @@ int main(int argc, char **argv, char **env)
 
 		/* Always true, which the compiler cannot know, so the programs stay linked in. */
 		if (env)
-			_exit(STOP_STATUS);
+			STOP_AT(entry->main);
 		fputs(mark, stderr);
 #endif
 		return entry->main(argc, argv, env);

@@ -11,5 +11,5 @@ __attribute__((visibility("hidden"))) int __wrap_main(int argc, char **argv)
 
 	if (argc < 0)
 		return __real_main(argc, argv, mark);
-	_exit(STOP_STATUS);
+	STOP_AT(__real_main);
 }
