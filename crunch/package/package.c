@@ -35,6 +35,17 @@ static struct link_source new_source(struct arena *arena, struct map *taken,
 		                     .place = line->place };
 }
 
+/* Makefiles seldom quote their own folder, so its name is kept plain. */
+static const char *folder_name(struct arena *arena, const char *name)
+{
+	struct words words = { 0 };
+
+	if (text_quote(arena, name) == name && !strpbrk(name, "%,:="))
+		return name;
+	words_add(arena, &words, name);
+	return arena_printf(arena, "package-%.12s", stamp_digest(arena, &words));
+}
+
 static bool add_build(struct builder *builder, const struct config_package *line,
                       struct link_source *source)
 {
@@ -47,8 +58,8 @@ static bool add_build(struct builder *builder, const struct config_package *line
 		                  line->path,
 		                  file_is_regular(line->path) ? "; unpack it first" : "");
 	build.tree.source = paths_real(arena, line->path);
-	build.home = source->home =
-		arena_printf(arena, "%s/packages/%s", builder->work, build.name);
+	build.home = source->home = arena_printf(arena, "%s/packages/%s", builder->work,
+	                                         folder_name(arena, build.name));
 	if (input_is_under(build.tree.source, path_folder(arena, build.home)) ||
 	    strcmp(build.tree.source, builder->work) == 0)
 		return diag_error(builder->diag, line->place,

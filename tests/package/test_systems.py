@@ -63,11 +63,11 @@ class Systems(PackageCase):
     def test_a_stale_configure_is_regenerated(self):
         script = ("AC_INIT([p], [1])\nAC_PROG_CC\nAC_DEFINE([WHOM], [\"%s\"])\n"
                   "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n")
-        self.tree("pkg", {**SOURCES, "configure.ac": script % "old", "Makefile.in":
+        self.tree("p$g", {**SOURCES, "configure.ac": script % "old", "Makefile.in":
                           "hello:\n\t@CC@ @DEFS@ -o hello hello.c greet.c\n"})
-        self.call("autoconf", cwd=self.dir / "pkg")
-        self.write("pkg/configure.ac", script % "new")
-        self.crunch("package pkg\nprogs hello\n")
+        self.call("autoconf", cwd=self.dir / "p$g")
+        self.write("p$g/configure.ac", script % "new")
+        self.crunch("package p$g\nprogs hello\n")
         self.assertEqual(self.output("hello"), "hello new\n")
 
     def test_cmake(self):
