@@ -1,7 +1,8 @@
 /*
- * GNU ld searches an archive when it comes to it, going through the index until a pass pulls
- * nothing. lld remembers every index entry and pulls the member as soon as any reference asks,
- * even a later one. The order of members differs, and so does the order of constructors.
+ * GNU ld searches an archive when it comes to it, going through the index again for as long as
+ * a pass brings new undefined or common names. lld remembers every index entry and pulls the member
+ * as soon as any reference asks, even a later one. The order of members differs, and so does the
+ * order of constructors.
  */
 #include "resolve/resolve.h"
 
@@ -28,7 +29,9 @@ struct resolver {
 	VEC(name_id) listed;       /* names that this round defined or referred to */
 	const struct link *link;
 	struct resolution *result;
-	size_t position; /* among the inputs */
+	size_t wants;      /* names that have become undefined or, being new, common */
+	VEC(bool) settled; /* by index entry: it was found defined in this search */
+	size_t position;   /* among the inputs */
 };
 
 static bool add_object(struct resolver *resolver, struct member member);
@@ -85,6 +88,7 @@ static bool refer(struct resolver *resolver, name_id name, bool weak, bool outsi
 	struct entry *entry = list_entry(resolver, name);
 	struct archive *lazy = entry->lazy;
 
+	resolver->wants += !weak && !entry->needed && !entry->symbol;
 	entry->needed |= !weak;
 	entry->wanted_outside_libc |= outside_libc;
 	if (weak || entry->symbol || entry->fixed || !lazy)
@@ -103,6 +107,8 @@ static int rank(const struct symbol *symbol)
 
 static bool define(struct resolver *resolver, const struct symbol *symbol)
 {
+	resolver->wants +=
+		symbol->home == HOME_COMMON && !entry_of(resolver, symbol->global)->listed;
 	struct entry *entry = list_entry(resolver, symbol->global);
 	const struct symbol *old = entry->symbol;
 
@@ -183,13 +189,17 @@ static bool search_once(struct resolver *resolver, struct archive *archive)
 	VEC_EACH (offer, &archive->index) {
 		struct entry *entry = entry_of(resolver, offer->name);
 		bool wanted = entry->needed && !entry->symbol && !entry->fixed;
+		bool *settled = &resolver->settled.items[offer - archive->index.items];
+
+		*settled |= entry->symbol && entry->symbol->home != HOME_COMMON;
+		if (*settled)
+			continue;
 
 		if (!wanted && !entry->symbol && !entry->lazy && is_lld(resolver)) {
 			entry->lazy = archive;
 			entry->lazy_member = offer->member;
 		}
-		if (entry->symbol && entry->symbol->home == HOME_COMMON &&
-		    resolver->link->call.commons_pull) {
+		if (entry->symbol && resolver->link->call.commons_pull) {
 			const struct object *object =
 				pool_member(resolver->pool, archive, offer->member);
 
@@ -212,11 +222,13 @@ static bool search(struct resolver *resolver, struct archive *archive)
 		           "this archive has no index; run ranlib on it");
 		return link_blame(resolver->pool->diag, resolver->link);
 	}
+	VEC_RESERVE(resolver->arena, &resolver->settled, archive->index.count);
+	memset(resolver->settled.items, 0, archive->index.count * sizeof(bool));
 	do {
-		before = resolver->result->members.count;
+		before = resolver->wants;
 		if (!search_once(resolver, archive))
 			return false;
-	} while (resolver->result->members.count > before && !is_lld(resolver));
+	} while (resolver->wants > before && !is_lld(resolver));
 	return true;
 }
 
@@ -237,34 +249,34 @@ static bool add_input(struct resolver *resolver, const struct link_input *input)
 	return true;
 }
 
-/* A group's inputs are gone through again for as long as that pulls anything. */
+/* A group's inputs are gone through again for as long as that brings new wants. */
 static bool add_inputs(struct resolver *resolver)
 {
 	const struct link *link = resolver->link;
 	struct open_group {
-		size_t start, members;
+		size_t start, wants;
 	};
 	VEC(struct open_group) groups = { 0 };
 
 	for (size_t i = 0; i < link->inputs.count || groups.count; i++) {
 		const struct link_input *input =
 			i < link->inputs.count ? &link->inputs.items[i] : NULL;
-		size_t members = resolver->result->members.count;
+		size_t wants = resolver->wants;
 
 		resolver->position = i;
 		if (input && input->kind == INPUT_FILE) {
 			if (!add_input(resolver, input))
 				return false;
 		} else if (input && input->kind == INPUT_START_GROUP) {
-			VEC_PUSH(resolver->arena, &groups, (struct open_group){ i, members });
+			VEC_PUSH(resolver->arena, &groups, (struct open_group){ i, wants });
 		} else if (groups.count) {
 			struct open_group *group = &groups.items[groups.count - 1];
 
-			if (members > group->members && !is_lld(resolver))
+			if (wants > group->wants && !is_lld(resolver))
 				i = group->start;
 			else
 				groups.count--;
-			group->members = members;
+			group->wants = wants;
 		}
 	}
 	return true;

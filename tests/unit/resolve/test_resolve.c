@@ -48,11 +48,27 @@ static void commons_pull_data_and_weak_references_nothing(void **state)
 	assert_string_equal(pulled(f, "a.o libx.a"), "data.c");
 }
 
+/* GNU ld goes through an index again only for a name that is new to it. */
+static void a_weak_reference_turned_common_causes_no_second_pass(void **state)
+{
+	struct fixture *f = *state;
+
+	programs_compile(f, "a",
+	                 "extern int v __attribute__((weak)); int main() { return use() + v; }");
+	programs_compile(f, "b", "int main() { return use(); }");
+	programs_compile(f, "data", "int v = 1;");
+	programs_compile(f, "use", "int v; int use() { return v; }");
+	fixture_run(f, "ar rcs libx.a data.o use.o");
+	assert_string_equal(pulled(f, "a.o libx.a"), "use.c");
+	assert_string_equal(pulled(f, "b.o libx.a"), "use.c data.c");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(each_linker_has_its_own_order),
 		FIXTURE_TEST(commons_pull_data_and_weak_references_nothing),
+		FIXTURE_TEST(a_weak_reference_turned_common_causes_no_second_pass),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
