@@ -26,6 +26,21 @@ const char *path_absolute(struct arena *arena, const char *path)
 	return path[0] == '/' ? path : path_join(arena, getcwd(cwd, sizeof(cwd)), path);
 }
 
+const char *path_real(struct arena *arena, const char *path)
+{
+	char real[PATH_MAX];
+
+	return realpath(path, real) ? arena_strdup(arena, real) : path_absolute(arena, path);
+}
+
+bool path_same(const char *one, const char *other)
+{
+	struct stat a, b;
+
+	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
 const char *path_base(const char *path)
 {
 	const char *slash = strrchr(path, '/');

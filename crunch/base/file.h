@@ -8,6 +8,10 @@
 /* name, if it is absolute or folder is NULL; otherwise folder/name. */
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_absolute(struct arena *arena, const char *path);
+/* The path with no symlink or "..", if it exists; absolute in any case. */
+const char *path_real(struct arena *arena, const char *path);
+/* Whether the two paths lead to one existing file or folder. */
+bool path_same(const char *one, const char *other);
 const char *path_base(const char *path);
 const char *path_folder(struct arena *arena, const char *path);
 /* The running tool's folder, and an entry of the data folder that is installed with it. */

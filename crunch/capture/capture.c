@@ -7,7 +7,6 @@
 #include "capture/library.h"
 #include "capture/line.h"
 #include "capture/makefile.h"
-#include "config/paths.h"
 #include "package/package.h"
 
 enum { MAX_MISSING_SHOWN = 20 };
@@ -181,7 +180,7 @@ static struct capture *write_lines(struct state *state)
 	struct arena *arena = workshop->arena;
 	struct capture *capture = ARENA_NEW(arena, struct capture);
 	struct words flags = line_flags(workshop), common = shared_part(state, NULL, false);
-	const char *here = paths_real(arena, ".");
+	const char *here = path_real(arena, ".");
 
 	capture->lines = ARENA_ARRAY(arena, struct link_line, state->plans.count);
 	VEC_EACH (plan, &state->plans) {

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "capture/compile.h"
-#include "config/paths.h"
 #include "config/sources.h"
 
 struct library {
@@ -47,7 +46,7 @@ struct words library_replace(struct workshop *workshop, struct libraries *librar
 			continue;
 		if (file_is_folder(*word)) {
 			const struct library *library = find_library(
-				workshop, libraries, place, paths_real(workshop->arena, *word));
+				workshop, libraries, place, path_real(workshop->arena, *word));
 
 			*cxx |= compile_has_cxx(&library->unit.sources);
 			*word = library->archive;

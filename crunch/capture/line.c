@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "capture/locate.h"
-#include "config/paths.h"
 
 #include <string.h>
 
@@ -64,7 +63,7 @@ struct words line_shared(const struct workshop *workshop, const struct words *li
 		add_search_folder(arena, &line, *folder);
 	VEC_EACH (libdir, &config->libdirs) {
 		struct words folders =
-			locate_object_folders(arena, config, paths_real(arena, *libdir));
+			locate_object_folders(arena, config, path_real(arena, *libdir));
 
 		VEC_EACH (folder, &folders)
 			if (file_is_folder(*folder))

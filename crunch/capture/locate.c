@@ -1,7 +1,6 @@
 #include "capture/locate.h"
 
 #include "base/file.h"
-#include "config/paths.h"
 #include "config/sources.h"
 
 #include <string.h>
@@ -104,7 +103,7 @@ static struct origin lone_source(struct arena *arena, const char *root, const ch
 static struct origin look_under(struct arena *arena, const struct config *config,
                                 const struct config_program *program, const char *srcdir)
 {
-	const char *root = paths_real(arena, srcdir), *stem = path_join(arena, root, program->name);
+	const char *root = path_real(arena, srcdir), *stem = path_join(arena, root, program->name);
 	struct origin origin = look_in_folder(arena, config, program, root, stem);
 
 	return origin.kind ? origin : lone_source(arena, root, sources_with_stem(arena, stem));
@@ -135,7 +134,7 @@ static struct origin search(struct arena *arena, struct diag *diag, const struct
 static struct origin look_at_srcdir(struct arena *arena, const struct config *config,
                                     const struct config_program *program)
 {
-	const char *path = paths_real(arena, program->srcdir);
+	const char *path = path_real(arena, program->srcdir);
 
 	if (file_is_regular(path) && sources_language(path) != LANGUAGE_NONE)
 		return lone_source(arena, path_folder(arena, path), path);

@@ -6,7 +6,6 @@
 #include "capture/depends.h"
 #include "capture/made.h"
 #include "capture/make_run.h"
-#include "config/paths.h"
 
 #include <fcntl.h>
 #include <stdint.h>
@@ -78,7 +77,7 @@ static bool record(struct make_run *run, const struct make_object *object, const
 {
 	struct workshop *workshop = run->workshop;
 	struct arena *arena = workshop->arena;
-	const struct make_note *note = map_get(rules, paths_real(arena, object->path));
+	const struct make_note *note = map_get(rules, path_real(arena, object->path));
 	struct stamp stamp = { 0 };
 
 	if (!made_record(arena, workshop->diag, workshop->work, object->path))

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "capture/compile.h"
-#include "config/paths.h"
 #include "package/rule.h"
 
 #include <dirent.h>
@@ -99,7 +98,7 @@ struct map make_shim_read_rules(struct arena *arena, const char *folder)
 		where[size - 1] = '\0';
 		struct words rule = rule_read(arena, arena_printf(arena, "%s.d", path), where);
 		if (rule.count)
-			map_put(arena, &rules, paths_real(arena, rule.items[0]),
+			map_put(arena, &rules, path_real(arena, rule.items[0]),
 			        arena_copy(arena, &(struct make_note){ rule, status.st_mtim },
 			                   sizeof(struct make_note)));
 	}

@@ -4,7 +4,6 @@
 #include "capture/compile.h"
 #include "capture/made.h"
 #include "capture/make_run.h"
-#include "config/paths.h"
 #include "config/sources.h"
 
 #include <string.h>
@@ -17,7 +16,7 @@ bool makefile_is_needed(const struct workshop *workshop, const struct origin *or
 		VEC_EACH (object, &origin->objects) {
 			const char *real = path_join(
 				workshop->arena,
-				paths_real(workshop->arena, path_folder(workshop->arena, *object)),
+				path_real(workshop->arena, path_folder(workshop->arena, *object)),
 				path_base(*object));
 
 			if (text_ends_with(real, ".o") &&
@@ -90,7 +89,7 @@ static bool choose_objdir(struct make_run *run, enum make_kind language)
 	if (!run->workshop->config->options.prebuilt &&
 	    !file_make_folders(arena, run->workshop->diag, objdir))
 		return false;
-	run->objdir = paths_real(arena, objdir);
+	run->objdir = path_real(arena, objdir);
 	return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "capture/locate.h"
-#include "config/paths.h"
 
 #include <string.h>
 
@@ -21,10 +20,10 @@ static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_requ
 	for (size_t i = 0; i < (request->step ? 1 : COUNT_OF(outputs)); i++) {
 		const char *path = outputs[i];
 		bool clashes = !*path_base(path) || file_is_folder(path) ||
-		               (header && paths_same(path, header));
+		               (header && path_same(path, header));
 
 		VEC_EACH (file, &config->files)
-			clashes |= paths_same(path, *file);
+			clashes |= path_same(path, *file);
 		for (size_t j = 0; j < i; j++)
 			clashes |= strcmp(path, outputs[j]) == 0;
 		if (clashes) {
@@ -49,7 +48,7 @@ static bool check_programs(struct arena *arena, struct diag *diag,
 		if (!origin.kind && !config->packages.count && !config->links.count)
 			locate_report(arena, diag, config, program);
 		VEC_EACH (source, &origin.sources) {
-			if (!paths_same(*source, request->c_file))
+			if (!path_same(*source, request->c_file))
 				continue;
 			diag_error(diag, IN_FILE(request->c_file),
 			           "this output would replace a source of '%s'", program->name);

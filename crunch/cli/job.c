@@ -1,7 +1,6 @@
 #include "cli/job.h"
 
 #include "base/file.h"
-#include "config/paths.h"
 
 #include <bsd/stdlib.h>
 
@@ -42,7 +41,7 @@ bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const 
 		return false;
 	if (!options->output)
 		options->output = job->config->name;
-	if (paths_same(options->output, config_path) || file_is_folder(options->output)) {
+	if (path_same(options->output, config_path) || file_is_folder(options->output)) {
 		diag_error(diag, IN_FILE(options->output), "the binary would replace %s",
 		           file_is_folder(options->output) ? "a folder" : "its own config");
 		diag_note(diag, "name another output with -o FILE");

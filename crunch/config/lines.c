@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "config/paths.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -150,7 +149,7 @@ static char *read_text(struct reader *reader, const char *path, struct place fro
 static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth)
 {
 	struct arena *arena = reader->arena;
-	const char *real = paths_real(arena, path), *folder = path_folder(arena, path);
+	const char *real = path_real(arena, path), *folder = path_folder(arena, path);
 	bool *reading = map_get(&reader->files, real);
 
 	/* A second include of a file adds nothing. */
@@ -164,7 +163,7 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 	words_add(arena, &reader->text->files, path);
 
 	struct config_file *file = ARENA_NEW(arena, struct config_file);
-	bool here = strcmp(paths_real(arena, folder), paths_real(arena, ".")) == 0;
+	bool here = strcmp(path_real(arena, folder), path_real(arena, ".")) == 0;
 	*file = (struct config_file){ path, here ? NULL : folder, .included = depth > 0 };
 
 	const char *newline = strchr(rest, '\n') ? "\n" : "\r";

@@ -3,25 +3,8 @@
 #include "base/file.h"
 #include "config/sources.h"
 
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-const char *paths_real(struct arena *arena, const char *path)
-{
-	char real[PATH_MAX];
-
-	return realpath(path, real) ? arena_strdup(arena, real) : path_absolute(arena, path);
-}
-
-bool paths_same(const char *one, const char *other)
-{
-	struct stat a, b;
-
-	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
 
 static bool exists(const char *path)
 {
@@ -39,7 +22,7 @@ const char *paths_candidates(struct arena *arena, const struct config_line *line
 	if (line->file->included || beside == path)
 		return beside;
 	if (exists(path)) {
-		*second = exists(beside) && !paths_same(path, beside) ? beside : NULL;
+		*second = exists(beside) && !path_same(path, beside) ? beside : NULL;
 		return path;
 	}
 	/* A file that is yet to be made goes by its folder. */

@@ -6,11 +6,6 @@
 
 #include "config/lines.h"
 
-/* The path with no symlink or "..", if it exists; absolute in any case. */
-const char *paths_real(struct arena *arena, const char *path);
-/* Whether the two paths lead to one existing file or folder. */
-bool paths_same(const char *one, const char *other);
-
 /* Returns the place to look first. *second is another folder or file that exists too, or NULL. */
 const char *paths_candidates(struct arena *arena, const struct config_line *line, const char *path,
                              const char **second);

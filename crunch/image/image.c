@@ -2,7 +2,6 @@
 #include "image/image.h"
 
 #include "base/file.h"
-#include "config/paths.h"
 #include "image/writer.h"
 #include "install/placement.h"
 
@@ -135,7 +134,7 @@ bool image_run(struct arena *arena, struct diag *diag, const struct image_option
 	struct image_format format;
 	time_t date;
 
-	if (paths_same(options->binary, options->output))
+	if (path_same(options->binary, options->output))
 		return diag_error(diag, IN_FILE(options->output),
 		                  "the image would replace its own binary");
 	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) ||

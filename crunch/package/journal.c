@@ -1,5 +1,4 @@
 #include "package/journal.h"
-#include "config/paths.h"
 
 #include "base/file.h"
 #include "base/map.h"
@@ -80,7 +79,7 @@ static const char *final_output(struct arena *arena, const struct record_link *l
 	    !(renamed = find_renamed(arena, path_folder(arena, output), identity)))
 		renamed = find_renamed(arena, link->folder, identity);
 	output = renamed ? renamed : output;
-	const char *folder = paths_real(arena, path_folder(arena, output));
+	const char *folder = path_real(arena, path_folder(arena, output));
 	const char *name = path_base(output);
 	if (strcmp(path_base(folder), ".libs") == 0) {
 		folder = path_folder(arena, folder);

@@ -1,6 +1,5 @@
 /* The stage's entry: names the packages, builds those that need it, and reads every record. */
 #include "package/package.h"
-#include "config/paths.h"
 
 #include "base/file.h"
 #include "package/build.h"
@@ -15,7 +14,7 @@ static const char *unique_name(struct arena *arena, struct map *taken, const cha
 	const char *base = path_base(path);
 
 	if (*base == '.' || !*base)
-		base = path_base(paths_real(arena, path));
+		base = path_base(path_real(arena, path));
 	const char *name = *base ? base : "root";
 	for (unsigned number = 2; map_get(taken, name); number++)
 		name = arena_printf(arena, "%s.%u", base, number);
@@ -57,7 +56,7 @@ static bool add_build(struct builder *builder, const struct config_package *line
 		return diag_error(builder->diag, line->place, "the package %s is not a folder%s",
 		                  line->path,
 		                  file_is_regular(line->path) ? "; unpack it first" : "");
-	build.tree.source = paths_real(arena, line->path);
+	build.tree.source = path_real(arena, line->path);
 	build.home = source->home = arena_printf(arena, "%s/packages/%s", builder->work,
 	                                         folder_name(arena, build.name));
 	if (input_is_under(build.tree.source, path_folder(arena, build.home)) ||
@@ -116,7 +115,7 @@ struct packages *package_build_all(struct arena *arena, struct diag *diag,
 		                   .diag = diag,
 		                   .config = config,
 		                   .cflags = cflags,
-		                   .work = paths_real(arena, work) };
+		                   .work = path_real(arena, work) };
 	struct map taken = { 0 };
 
 	VEC_EACH (line, &config->packages) {

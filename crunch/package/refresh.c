@@ -4,7 +4,6 @@
  * they are gone. An edit with effects beyond that builds the package from scratch.
  */
 #include "base/file.h"
-#include "config/paths.h"
 #include "package/build.h"
 #include "package/inputs.h"
 #include "package/journal.h"
@@ -58,7 +57,7 @@ static bool only_compiles_care(const struct build *build, const struct tree_chan
 			if (map_get(&seen, read->path))
 				continue;
 			map_put(arena, &seen, read->path, read);
-			map_put(arena, &compiled, paths_real(arena, read->path), read);
+			map_put(arena, &compiled, path_real(arena, read->path), read);
 		}
 	}
 	VEC_EACH (edit, &changes->edits) {
@@ -75,7 +74,7 @@ static bool only_compiles_care(const struct build *build, const struct tree_chan
 static void remove_target(const struct build *build, const char *target)
 {
 	struct arena *arena = build->builder->arena;
-	const char *folder = paths_real(arena, path_folder(arena, target));
+	const char *folder = path_real(arena, path_folder(arena, target));
 	const char *name = path_base(target);
 
 	if (!input_is_under(folder, build->home))

@@ -1,5 +1,4 @@
 #include "package/tree.h"
-#include "config/paths.h"
 
 #include "base/file.h"
 #include "package/inputs.h"
@@ -90,7 +89,7 @@ static bool scan_folder(struct scan *scan, const char *name)
 	int count = scandir(folder, &entries, is_wanted, by_name);
 	if (count < 0)
 		return diag_error(scan->diag, scan->place, "cannot read the folder %s: %m", folder);
-	words_add(arena, &scan->open, paths_real(arena, folder));
+	words_add(arena, &scan->open, path_real(arena, folder));
 	for (int i = 0; i < count; i++) {
 		const char *base = arena_strdup(arena, entries[i]->d_name);
 		const char *path = path_join(arena, folder, base);

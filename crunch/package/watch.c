@@ -1,5 +1,4 @@
 #include "package/watch.h"
-#include "config/paths.h"
 
 #include "base/file.h"
 #include "base/process.h"
@@ -151,7 +150,7 @@ static int run(const struct watch *watch, const struct process *process)
 int watch_command(struct arena *arena, struct diag *diag, const char *path,
                   const struct words *command)
 {
-	const char *folder = paths_real(arena, path_folder(arena, path));
+	const char *folder = path_real(arena, path_folder(arena, path));
 	struct process process = { .argv = *command };
 	struct watch watch = { .arena = arena,
 		               .diag = diag,

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "config/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,7 +41,7 @@ static void *begin_run(struct tracer *tracer, pid_t pid)
 	struct words argv = { 0 };
 	size_t size = 0;
 
-	if (!paths_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
+	if (!path_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
 		return NULL;
 	const char *text = file_read(arena, arena_printf(arena, "/proc/%d/cmdline", pid),
 	                             MAX_COMMAND_LINE, &size);
