@@ -175,7 +175,8 @@ def dirty(bench: Workbench) -> Figures:
 def filler(number: int) -> str:
     """A program with code, constants, data and bss of its own, and some use of libc."""
     chance = random.Random(number)
-    steps = "".join(f"\tif (argc > {step})\n\t\tcounts[argc % 64] += printf(\"%s {number} {step}\\n\","
+    steps = "".join(f"\tif (argc > {step})\n"
+                    f'\t\tcounts[argc % 64] += printf("%s {number} {step}\\n",'
                     f" argv[{step}]) * {chance.randrange(1 << 30)};\n" for step in range(1, 24))
     seeds = ", ".join(str(chance.randrange(1 << 30)) for _ in range(32))
     return ("int printf(const char *, ...);\n"
@@ -291,7 +292,8 @@ def long(bench: Workbench) -> Figures:
     threads = bench.own("threads", f'cc musl-gcc\ninclude "{ROOT}/progs/progs.conf"\n'
                         f'srcdirs "{INPUTS}"\nprogs churn\n')
     common = ("--no-main", "--builds", "crunched,static", "-n", 30, "--counters", "none")
-    for result in (bench.measure("long", "time", bench.full, *common, "--in", large_text(bench).parent,
+    data = large_text(bench).parent
+    for result in (bench.measure("long", "time", bench.full, *common, "--in", data,
                                  *(f"--bench={command}" for command in commands)),
                    bench.measure("threads", "time", threads, *common, "--bench=churn", "--cpu=none")):
         for cells in result.rows("commands.times"):

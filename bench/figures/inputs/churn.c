@@ -23,10 +23,11 @@ static void *churn(void *seed)
 			free(own[slot]);
 			own[slot] = NULL;
 		}
-		char *block = own[slot] ? realloc(own[slot], size) : malloc(size);
+		char *block = realloc(own[slot], size);
 		if (!block)
 			abort();
-		own[slot] = memset(block, step, size);
+		own[slot] = block;
+		memset(block, step, size);
 	}
 	for (int slot = 0; slot < SLOTS; slot++)
 		free(own[slot]);
