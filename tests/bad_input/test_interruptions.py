@@ -80,7 +80,7 @@ class Interruptions(StandinCase):
         done = self.on_small_disk("4m", """
             cp box disk/box
             size=$(($(wc -c <box) / 4096 * 4 + 4))
-            while mount -o remount,size=${size}k disk; ! "$1" build -o disk/box box.conf 2>errors
+            while mount --options-mode ignore -o remount,size=${size}k disk; ! "$1" build -o disk/box box.conf 2>errors
             do
                 echo "failed: $(disk/box one): $(cat errors)"
                 size=$((size + 12))

@@ -169,7 +169,11 @@ class Init(Private):
     def test_mounts_runs_rc_and_powers_off(self):
         output, status = self.boot("echo $PATH; ps -o comm= -p 1; ls -d /sys/kernel; poweroff; sleep 60\n",
                                    rc="echo rc ran\n")
-        self.assertRegex(output, r"\Arc ran\n/rescue:\S+\ninit\n/sys/kernel\n\Z")
+        # Under a read-only /sys, as in a container, the kernel allows no writable one.
+        refused = self.call(*self.prefix, "mount", "--read-write", "-t", "sysfs", "none", self.dir,
+                            status=None).returncode
+        sysfs = "" if refused else "/sys/kernel\n"
+        self.assertRegex(output, rf"\Arc ran\n/rescue:\S+\ninit\n{sysfs}\Z")
         self.assertEqual(status, -signal.SIGINT)
 
     def test_reaps_orphans_and_reboots(self):

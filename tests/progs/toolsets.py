@@ -136,7 +136,8 @@ def snapshot(top):
 
     def visit(path, name):
         st = os.lstat(path)
-        if not stat.S_ISLNK(st.st_mode) and os.geteuid():
+        unlocked = not stat.S_ISLNK(st.st_mode) and os.geteuid()
+        if unlocked:
             os.chmod(path, st.st_mode | 0o700)
         content = st.st_rdev
         if stat.S_ISLNK(st.st_mode):
@@ -150,6 +151,8 @@ def snapshot(top):
         if stat.S_ISDIR(st.st_mode):
             for child in sorted(os.listdir(path)):
                 visit(f"{path}/{child}", f"{name}/{child}")
+        if unlocked:
+            os.chmod(path, st.st_mode)
 
     visit(str(top), ".")
     return tree

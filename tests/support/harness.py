@@ -14,6 +14,7 @@ CRUNCHIDE = BIN / "crunchide"
 
 for variable in ("CC", "CFLAGS", "LDFLAGS", "MAKEFLAGS", "MAKE", "SOURCE_DATE_EPOCH"):
     os.environ.pop(variable, None)
+os.environ["PATH"] += ":/usr/sbin:/sbin"  # which Debian leaves out for ordinary users
 
 
 class Case(unittest.TestCase):

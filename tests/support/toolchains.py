@@ -18,7 +18,7 @@ class Toolchain:
 
 def native(cc, libc, compiler, linker):
     flags = ("-fuse-ld=lld",) if linker == "lld" else ()
-    return Toolchain((cc,), flags, "llvm-ar-14" if compiler == "clang" else "gcc-ar", (),
+    return Toolchain((cc,), flags, "llvm-ar" if compiler == "clang" else "gcc-ar", (),
                      frozenset({libc, compiler, linker, "native", "x86-64"}))
 
 
