@@ -132,8 +132,8 @@ static void fill_window(struct packer *packer)
 	uint64_t room = room_in_window(packer), end = packer->zone->size + room;
 
 	if (room < SLACK || !choose(packer, room - SLACK))
-		room += WINDOW +
-		        packer->by_density.items[packer->next_seed]->group->size / WINDOW * WINDOW;
+		room += align_up(packer->by_density.items[packer->next_seed]->group->size + SLACK,
+		                 WINDOW);
 	room -= SLACK;
 	packer->window++;
 	packer->attracted.count = 0;

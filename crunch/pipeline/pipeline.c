@@ -66,8 +66,7 @@ static const struct layout *plan(struct run *run)
 	size_t count = config->programs.count;
 	struct drivers drivers = { .pool = run->pool, .dynamic = config->libs_so.count > 0 };
 
-	/* load and resolve: each program's lone link, and the members and definitions that it gets.
-	 */
+	/* load and resolve: each program's lone link, with its members and definitions. */
 	struct resolver *resolver = resolver_new(run->pool);
 	const struct resolution **resolutions =
 		ARENA_ARRAY(run->arena, const struct resolution *, count);
