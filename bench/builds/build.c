@@ -36,17 +36,6 @@ const struct entry *build_find(const struct build *build, const char *name)
 	return map_get(&build->by_name, name);
 }
 
-struct words build_files(struct arena *arena, const struct build *build)
-{
-	struct words files = { 0 };
-	struct map seen = { 0 };
-
-	VEC_EACH (entry, &build->entries)
-		if (map_number(arena, &seen, entry->file, strlen(entry->file)) == files.count)
-			words_add(arena, &files, entry->file);
-	return files;
-}
-
 /* The programs' link lines, with the stop at main added for a stopped build. */
 static struct link_line *lines_for(const struct maker *maker, const struct build *build)
 {

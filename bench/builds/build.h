@@ -36,8 +36,6 @@ bool build_make(const struct maker *maker, struct build *build);
 bool build_adopt(const struct maker *maker, struct build *build, const char *path);
 
 const struct entry *build_find(const struct build *build, const char *name);
-/* The distinct files of the entries. */
-struct words build_files(struct arena *arena, const struct build *build);
 /* The entry's file with its symbols, made if need be; failing that, the file itself. */
 const char *build_twin(const struct maker *maker, const struct build *build,
                        const struct entry *entry);
