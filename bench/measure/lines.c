@@ -27,8 +27,8 @@ char *lines_next(struct arena *arena, struct lines *lines)
 	/* fgets ends a line that fills the buffer by clearing this byte. */
 	lines->buffer[MAX_LINE - 1] = 1;
 	for (char *line; (line = fgets(lines->buffer, MAX_LINE, lines->stream));) {
-		if (lines->place.line++ == 0 && text_after(line, "\xef\xbb\xbf"))
-			line += 3;
+		if (lines->place.line++ == 0)
+			line += text_mark_length(line);
 		lines->too_long = lines->buffer[MAX_LINE - 1] == 0;
 		if (lines->too_long)
 			break;

@@ -29,9 +29,8 @@ struct result result_new(struct arena *arena)
 
 bool result_merge(struct result *result, struct diag *diag, const char *path, const char *text)
 {
-	const char *unmarked = text_after(text, "\xef\xbb\xbf");
 	json_error_t error;
-	json_t *saved = json_loads(unmarked ? unmarked : text, 0, &error);
+	json_t *saved = json_loads(text + text_mark_length(text), 0, &error);
 
 	if (!saved)
 		return diag_error(diag, ((struct place){ path, error.line > 0 ? error.line : 0 }),

@@ -102,6 +102,13 @@ const char *text_after(const char *text, const char *prefix)
 	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+size_t text_mark_length(const char *text)
+{
+	const char *rest = text_after(text, "\xef\xbb\xbf");
+
+	return rest ? rest - text : 0;
+}
+
 bool text_ends_with(const char *text, const char *suffix)
 {
 	size_t length = strlen(text), tail = strlen(suffix);

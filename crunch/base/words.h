@@ -27,6 +27,8 @@ const char *text_quote(struct arena *arena, const char *word);
 
 /* What follows the prefix, or NULL if text does not start with it. */
 const char *text_after(const char *text, const char *prefix);
+/* The length of the UTF-8 byte-order mark that starts the text, or 0. */
+size_t text_mark_length(const char *text);
 bool text_ends_with(const char *text, const char *suffix);
 bool text_in_list(const char *text, const char *const *list);
 #define TEXT_IS(text, ...) text_in_list(text, (const char *const[]){ __VA_ARGS__, NULL })

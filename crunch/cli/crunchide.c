@@ -21,7 +21,7 @@ static bool read_keep_file(struct arena *arena, struct diag *diag, const char *p
 	if (strlen(rest) != size)
 		return diag_error(diag, IN_FILE(path),
 		                  "not a list of symbols: it holds a NUL byte");
-	rest += text_after(rest, "\xef\xbb\xbf") ? 3 : 0;
+	rest += text_mark_length(rest);
 	while (rest) {
 		char *name = strsep(&rest, "\r\n"), *end = name + strlen(name);
 

@@ -143,7 +143,7 @@ static char *read_text(struct reader *reader, const char *path, struct place fro
 		return NULL;
 	}
 	reader->bytes += size;
-	return text_after(text, "\xef\xbb\xbf") ? text + 3 : text;
+	return text + text_mark_length(text);
 }
 
 static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth)

@@ -123,8 +123,7 @@ bool record_parse(struct arena *arena, struct diag *diag, const char *path, cons
 	if (!size || memchr(text, 0, size))
 		return not_a_record(&parser);
 	char *rest = arena_copy(arena, text, size);
-	if (text_after(rest, "\xef\xbb\xbf"))
-		rest += 3;
+	rest += text_mark_length(rest);
 	while (rest) {
 		char *line = strsep(&rest, "\n");
 

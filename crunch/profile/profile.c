@@ -9,7 +9,6 @@
 #include <xxhash.h>
 
 #define BLANKS " \t\r"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { FORMAT_VERSION = 1, MAX_SIZE = 256 << 20, MAX_FIELDS = 4 };
 
@@ -90,7 +89,7 @@ struct profile *profile_parse(struct arena *arena, struct diag *diag, const char
 	bool started = false, ok = strlen(rest) == size ||
 	                           diag_error(diag, place, "this is not a text file in UTF-8");
 
-	rest += text_after(rest, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+	rest += text_mark_length(rest);
 	for (char *line; ok && (line = strsep(&rest, "\n"));) {
 		const char *fields[MAX_FIELDS];
 		size_t count = split(line, fields);
