@@ -24,14 +24,17 @@ static bool names_itself(const char *text, const char *target, const struct stat
 /* Whether the link made as `fresh` would take the place of the very file it leads to. */
 static bool replaces_itself(const char *source, const char *target, const char *fresh)
 {
-	struct stat old, link;
+	struct stat old, link, named;
 
 	if (lstat(target, &old) || lstat(fresh, &link))
 		return false;
 	/* Another name of the same file may be replaced. `fresh` is itself one of the names. */
 	if (same_file(&link, &old))
 		return old.st_nlink <= 2 || !strcmp(source, target);
-	if (option['s'] && names_itself(source, target, &old))
+	/* "ln -sf d/f d" meant the source as seen from here, although the link would not. */
+	if (option['s'] &&
+	    (names_itself(source, target, &old) ||
+	     (!lstat(source, &named) && target_is_source(AT_FDCWD, source, &named, &old))))
 		return true;
 	return target_is_source(AT_FDCWD, fresh, &link, &old);
 }
@@ -79,6 +82,8 @@ int main(int argc, char **argv)
 	                     "[-fhiLnPsTv] [-t DIRECTORY] SOURCE... [TARGET]");
 	char *here[] = { *argv, ".", NULL };
 	bool alone = operands_expect(argv, 1, INT_MAX) == 1 && !option_last("Tt");
-	target_each(alone ? here : argv, !option_last("hn") || option['t'], make_link);
+	bool follow = !option_last("hn") || option['t'];
+	option['n'] = 0; /* To target_each it would mean that nothing is ever replaced. */
+	target_each(alone ? here : argv, follow, make_link);
 	return finish();
 }
