@@ -54,7 +54,8 @@ bool target_is_kept(const struct stat *source, const struct stat *target, const 
 	int rule = option_last("in");
 
 	return rule == 'n' ||
-	       (option['u'] && time_compare(&source->st_mtim, &target->st_mtim) <= 0) ||
+	       (option['u'] && !S_ISDIR(source->st_mode) &&
+	        time_compare(&source->st_mtim, &target->st_mtim) <= 0) ||
 	       (rule == 'i' && !confirm("overwrite", path));
 }
 

@@ -9,7 +9,7 @@
  * to a folder counts as a folder. A source never replaces what an earlier one has just become.
  */
 void target_each(char **operands, bool follow, bool (*act)(const char *source, const char *target));
-/* Whether -n, -u or the answer to -i say to leave an existing file alone. */
+/* Whether -n, -u or the answer to -i say to leave an existing file alone. -u skips no folder. */
 bool target_is_kept(const struct stat *source, const struct stat *target, const char *path);
 /* Whether the target is the source, or the file that a source which is a link leads to. */
 bool target_is_source(int dir, const char *name, const struct stat *source,
