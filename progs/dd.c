@@ -230,7 +230,7 @@ static void open_side(struct side *side, bool named, int access)
 	    (!named && flags && fcntl(side->fd, F_SETFL, fcntl(side->fd, F_GETFL) | flags)))
 		die_on(side->name);
 	long long bytes = side->start;
-	if (!(side->flags & (SKIP_BYTES | SEEK_BYTES)) &&
+	if (!(side->flags & (side == &in ? SKIP_BYTES : SEEK_BYTES)) &&
 	    __builtin_mul_overflow(bytes, side->size, &bytes))
 		die("%s: the offset is too large", side->name);
 	side->start = bytes;
