@@ -12,12 +12,12 @@ static bool copy(const char *source, const char *target)
 int main(int argc, char **argv)
 {
 	(void)argc;
-	argv = options_parse(argv, "a(archive)df(force)HiLlnPpRr(recursive)sTt:uv(verbose)",
-	                     "[-adfHiLlnPpRrsTuv] [-t DIRECTORY] SOURCE... TARGET");
+	argv = options_parse(argv, "a(archive)df(force)HiLlnPpRr(recursive)sTt:uv(verbose)x",
+	                     "[-adfHiLlnPpRrsTuvx] [-t DIRECTORY] SOURCE... TARGET");
 	bool recurse = option_last("aRr");
 	option['P'] = option[option_last("adP")];
 	rules = (struct copy_rules){
-		.walk_flags = (recurse ? WALK_RECURSE : 0) |
+		.walk_flags = (recurse ? WALK_RECURSE : 0) | (option['x'] ? WALK_ONE_DEVICE : 0) |
 		              walk_follow_options(recurse ? 0 : WALK_FOLLOW),
 		.preserve = option_last("ap"),
 		.hard_links = option_last("ad"),

@@ -260,7 +260,7 @@ static bool enter_folder(struct visit *folder, const struct stat *old)
 {
 	if (!(rules->walk_flags & WALK_RECURSE))
 		return fail("%s: is a directory, and -R was not given", folder->path);
-	if (folder->depth && same_file(&folder->st, &top_folder))
+	if (folder->depth && !folder->foreign && same_file(&folder->st, &top_folder))
 		return fail("%s: cannot copy a directory into itself", folder->path);
 	if (old && same_as_source(folder, old))
 		return false;

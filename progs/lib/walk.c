@@ -60,8 +60,10 @@ static void arrive(struct walker *walker, const char *name, unsigned char type)
 			walk_fail(walker);
 		return;
 	}
+	visit.foreign = flags & WALK_ONE_DEVICE && trail->depth &&
+	                visit.st.st_dev != top_frame(walker)->visit.st.st_dev;
 	bool enter = call(walker, &visit) && flags & WALK_RECURSE && S_ISDIR(visit.st.st_mode);
-	if (enter && trail_enter(trail, visit.followed ? 0 : O_NOFOLLOW)) {
+	if (enter && !visit.foreign && trail_enter(trail, visit.followed ? 0 : O_NOFOLLOW)) {
 		walker->frames.size = visit.depth * sizeof(struct frame);
 		struct frame *frame = buffer_reserve(&walker->frames, sizeof *frame);
 		*frame = (struct frame){ .visit = visit };
@@ -69,7 +71,7 @@ static void arrive(struct walker *walker, const char *name, unsigned char type)
 			walk_fail(walker);
 		return;
 	}
-	if (enter)
+	if (enter && !visit.foreign)
 		walk_fail(walker);
 	conclude(walker, &visit, enter);
 }

@@ -12,6 +12,7 @@ enum {
 	WALK_TYPE_ONLY = 8,   /* Below the operand, `st` need only hold the file's type. */
 	WALK_MISSING_OK = 16, /* A file that does not exist is no failure. */
 	WALK_SILENT = 32,     /* Count failures without reporting them. */
+	WALK_ONE_DEVICE = 64, /* Treat a folder on another file system as empty. */
 };
 
 struct visit {
@@ -21,6 +22,7 @@ struct visit {
 	struct stat st;
 	size_t depth;
 	bool followed; /* A symbolic link here stands for its target. */
+	bool foreign;  /* WALK_ONE_DEVICE leaves out its contents. */
 	bool leaving;  /* This is a folder's second visit, after its contents. */
 	bool marked;   /* The visitor's, kept from a folder's first visit to its second. */
 	count_t tally; /* The visitor's to add to. On leaving it includes that of the contents. */

@@ -71,6 +71,17 @@ class Safety(Comparison):
             self.assertEqual(done.stdout, b"big\nold\n")
             self.assertEqual(snapshot(self.top), before)
 
+    def test_a_copy_of_one_file_system_onto_a_disk_mounted_inside_it(self):
+        if not namespace():
+            self.skipTest("namespaces are not allowed")
+        for _ in self.each():
+            done = self.sh("mkdir d/disk; mount -t tmpfs none d/disk; "
+                           "mount -t tmpfs -o mode=750 none d/sub; cp f d/sub; "
+                           "cp -ax d/. d/disk && cd d/disk && ls -A . disk sub && stat -c %a sub",
+                           prefix=namespace())
+            self.assertEqual(done.stdout,
+                             b".:\n.hidden\na\nb\ndisk\nout\nsub\n\ndisk:\n\nsub:\n750\n")
+
     def test_a_short_write_and_then_an_error(self):
         for _ in self.each():
             for command in WRITERS:
