@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum kind { FLAG, TEXT, LIST, COMMAS, COUNT, NUMBER, PERCENT, BYTES, CPU, STATUS, JOB };
+enum kind { FLAG, TEXT, LIST, NAME, COMMAS, COUNT, NUMBER, PERCENT, BYTES, CPU, STATUS, JOB };
 
 struct option_spec {
 	enum option_set set;
@@ -50,7 +50,7 @@ static const struct option_spec specs[] = {
 	{ FOR_FOLDER, 0, "in", "DIR", TEXT, AT(run_in), 0, 0,
 	  "run the commands here, not in a scratch folder" },
 
-	{ FOR_NAMES, 0, "name", "NAME", LIST, AT(names), 0, 0, "name the next operand; repeat for each" },
+	{ FOR_NAMES, 0, "name", "NAME", NAME, AT(names), 0, 0, "name the next operand; repeat for each" },
 	{ FOR_NAMES, 0, "reference", "N", COUNT, AT(reference), 1, 1e6,
 	  "take ratios to the Nth operand; by default the first" },
 	{ FOR_STAT, 0, "paired", NULL, FLAG, AT(paired), 0, 0,
@@ -139,6 +139,10 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 		*(const char **)field = text;
 		return *text ||
 		       diag_error(diag, NOWHERE, "--%s is given an empty word", spec->name);
+	case NAME:
+		while (settings->names.count < settings->operands.count)
+			words_add(arena, field, NULL);
+		/* fall through */
 	case LIST:
 		words_add(arena, field, text);
 		return true;
@@ -175,6 +179,20 @@ static bool settle_counters(struct arena *arena, struct diag *diag, struct words
 		*counters = (struct words){ 0 };
 	return counters->count <= MAX_COUNTERS ||
 	       diag_error(diag, NOWHERE, "--counters takes at most %d events", MAX_COUNTERS);
+}
+
+/* Names that would outrun the operands, as when they all come last, are given out in order. */
+static void settle_names(struct settings *settings)
+{
+	struct words *names = &settings->names;
+	size_t kept = 0;
+
+	if (names->count <= settings->operands.count)
+		return;
+	VEC_EACH (name, names)
+		if (*name)
+			names->items[kept++] = *name;
+	names->count = kept;
 }
 
 bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings, unsigned sets,
@@ -217,6 +235,7 @@ bool options_parse(struct arena *arena, struct diag *diag, struct settings *sett
 			return false;
 	}
 	words_add_list(arena, &settings->operands, (const char *const *)argv + optind);
+	settle_names(settings);
 	return settle_counters(arena, diag, &settings->timing.counters);
 }
 

@@ -98,7 +98,8 @@ static void add_subject(const struct study *study, struct trial *trial, struct s
 	const struct words *names = &study->settings->names;
 	size_t index = trial->subjects.count;
 
-	subject.name = index < names->count ? names->items[index] : subject.name;
+	if (index < names->count && names->items[index])
+		subject.name = names->items[index];
 	if (trial_find(trial, NULL, subject.name, NULL))
 		subject.name = arena_printf(study->arena, "%s (%zu)", subject.name, index + 1);
 	VEC_PUSH(study->arena, &trial->subjects, subject);

@@ -11,7 +11,8 @@ struct settings {
 	struct words statuses;                      /* [NAME=]STATUS */
 
 	/* For commands given on the command line. */
-	struct words names, environment, evict;
+	struct words names; /* by operand; NULL for one that has none */
+	struct words environment, evict;
 	const char *prepare;
 	bool keep_environment, paired;
 	long reference; /* counted from 1 */

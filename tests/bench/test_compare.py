@@ -116,6 +116,14 @@ class Files(BenchCase):
         self.assertRegex(text, r"(?m)^\+ .* no difference shown .* b$")
         self.assertRegex(text, r"(?m)^\* +2\.000 .* slower .* c$")
 
+    def test_a_name_goes_to_the_next_operand(self):
+        self.times("a")
+        self.times("b")
+        for words, names in (("a --name B b", "aB"), ("--name A a b", "Ab"),
+                             ("--name A --name B a b", "AB"), ("a b --name A --name B", "AB")):
+            rows = self.bench("stat", *words.split()).rows("wall")
+            self.assertEqual([row["command"] for row in rows], list(names), words)
+
     def test_untidy_and_bad_times(self):
         self.write("untidy", b"\xef\xbb\xbf1\r\n\r\n# note\r\n\t2\tmore\r\n6")
         self.assertEqual(self.bench("stat", "untidy").row("wall")["Mean"], 3)
