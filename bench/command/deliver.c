@@ -5,7 +5,6 @@
 #include "result/baseline.h"
 #include "result/print.h"
 
-#include <string.h>
 #include <unistd.h>
 
 struct form {
@@ -39,6 +38,15 @@ static bool is_stdout(const struct form *form)
 	return TEXT_IS(form->path, "-", "/dev/stdout");
 }
 
+/* The same for every way of writing one place, whether or not the file exists yet. */
+static const char *destination(struct arena *arena, const struct form *form)
+{
+	if (is_stdout(form))
+		return "-";
+	return path_join(arena, path_real(arena, path_folder(arena, form->path)),
+	                 path_base(form->path));
+}
+
 bool deliver_check(const struct study *study, struct result *baseline)
 {
 	const struct settings *settings = study->settings;
@@ -46,12 +54,13 @@ bool deliver_check(const struct study *study, struct result *baseline)
 	struct words paths = { 0 };
 
 	VEC_EACH (form, &forms) {
+		const char *path = destination(study->arena, form);
 		struct output output;
 
-		if (words_contain(&paths, form->path))
+		if (words_contain(&paths, path))
 			return diag_error(study->diag, NOWHERE, "two outputs go to '%s'",
 			                  form->path);
-		words_add(study->arena, &paths, form->path);
+		words_add(study->arena, &paths, path);
 		if (is_stdout(form))
 			continue;
 		if (!output_open(study->arena, study->diag, &output, form->path, 0666))
@@ -114,7 +123,7 @@ int deliver(const struct study *study, const struct result *baseline)
 	VEC_EACH (form, &forms) {
 		terminal &= !is_stdout(form);
 		/* A failed check must not become the next run's baseline. */
-		if (regressed && settings->baseline && strcmp(form->path, settings->baseline) == 0)
+		if (regressed && path_same(form->path, settings->baseline))
 			diag_warning(study->diag, IN_FILE(form->path), "the baseline is kept");
 		else
 			ok &= write_form(study, form);

@@ -85,6 +85,9 @@ class Measuring(BenchCase):
             self.assertIn("usage:", self.refused("compare", *options, "true", status=2))
         self.assertIn("only 1", self.refused("compare", "--reference", "2", "true"))
         self.refused("compare", "--json", "missing/out.json", "touch ran")
+        for one, other in (("out", "./out"), ("-", "/dev/stdout")):
+            self.assertIn("two outputs",
+                          self.refused("compare", "--json", one, "--csv", other, "touch ran"))
         self.assertFalse((self.dir / "ran").exists())
 
     def test_crunchgen_hands_over(self):
@@ -151,7 +154,7 @@ class Files(BenchCase):
         saved = (self.dir / "saved").read_text()
         self.bench("stat", self.times("a", 1.03), "--baseline", "saved")
         self.bench("stat", self.times("a", 1.5), "--baseline", "saved", "--threshold", "60")
-        done = self.call(CRUNCHBENCH, "stat", "a", "--baseline", "saved", "--json", "saved",
+        done = self.call(CRUNCHBENCH, "stat", "a", "--baseline", "saved", "--json", "./saved",
                          status=3)
         self.assertIn("REGRESSION", done.stdout)
         self.assertEqual((self.dir / "saved").read_text(), saved)
