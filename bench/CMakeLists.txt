@@ -11,7 +11,7 @@ set_target_properties(crunchbench-runner PROPERTIES
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "/target/[^/]*$")
-add_library(bench STATIC ${sources} target/runner/host.c)
+add_library(bench STATIC ${sources} target/runner/counter.c target/runner/host.c)
 target_include_directories(bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(bench PRIVATE BENCH_RUNNER="${runner_folder}/crunchbench-runner")
 target_link_libraries(bench PUBLIC crunchcli PkgConfig::GSL)

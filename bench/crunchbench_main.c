@@ -1,4 +1,5 @@
 /* crunchbench: chooses the experiment, runs it, and delivers its result. */
+#include "base/file.h"
 #include "cli/command.h"
 #include "command/deliver.h"
 #include "command/options.h"
@@ -89,6 +90,21 @@ static void print_help(const struct experiment *experiment, bool named)
 	printf("\nExample:\n  crunchbench %s\n", experiment->example);
 }
 
+static bool check_operands(struct diag *diag, const struct experiment *experiment, bool named,
+                           const struct words *operands)
+{
+	if (operands->count < experiment->least)
+		return diag_error(diag, NOWHERE, "an operand is missing");
+	if (operands->count <= experiment->most)
+		return true;
+	if (named || file_is_regular(operands->items[0]))
+		return diag_error(diag, NOWHERE, "extra operand '%s'",
+		                  operands->items[experiment->most]);
+	return diag_error(diag, NOWHERE,
+	                  "'%s' is neither a config nor, as the first word, a command",
+	                  operands->items[0]);
+}
+
 static int run(struct arena *arena, struct diag *diag, const struct experiment *experiment,
                bool named, int argc, char **argv)
 {
@@ -102,8 +118,7 @@ static int run(struct arena *arena, struct diag *diag, const struct experiment *
 		print_help(experiment, named);
 		return STATUS_OK;
 	}
-	if (!parsed || settings.operands.count < experiment->least ||
-	    settings.operands.count > experiment->most) {
+	if (!parsed || !check_operands(diag, experiment, named, &settings.operands)) {
 		print_usage(experiment, named, stderr);
 		fprintf(stderr, "Run 'crunchbench %s%s--help' for the %s.\n",
 		        named ? experiment->name : "", named ? " " : "",

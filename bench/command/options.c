@@ -1,5 +1,7 @@
 #include "command/options.h"
 
+#include "target/runner/counter.h"
+
 #include <bsd/libutil.h>
 #include <bsd/stdlib.h>
 #include <sched.h>
@@ -172,11 +174,19 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 
 static bool settle_counters(struct arena *arena, struct diag *diag, struct words *counters)
 {
+	struct words known = { 0 };
+
+	for (unsigned i = 0; counter_name(i); i++)
+		words_add(arena, &known, counter_name(i));
 	if (!counters->count)
 		WORDS_ADD(arena, counters, "cycles", "instructions", "cache-misses",
 		          "branch-misses");
 	else if (words_contain(counters, "none"))
 		*counters = (struct words){ 0 };
+	VEC_EACH (name, counters)
+		if (!words_contain(&known, *name))
+			return diag_error(diag, NOWHERE, "--counters: no event '%s'; there are %s",
+			                  *name, words_join(arena, &known, ", "));
 	return counters->count <= MAX_COUNTERS ||
 	       diag_error(diag, NOWHERE, "--counters takes at most %d events", MAX_COUNTERS);
 }

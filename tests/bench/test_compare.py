@@ -60,6 +60,7 @@ class Measuring(BenchCase):
         message = self.refused("compare", "true", "ls nonesuch")
         self.assertIn("'ls nonesuch' exited with status 2", message)
         self.assertIn("No such file", message)
+        self.assertIn("only in the first warm-up round", self.refused("compare", "-w", "0", "false"))
         self.bench("compare", "-n", "1", "--status", "false=1", "true", "false")
         self.bench("compare", "-n", "1", "--status", "any", "true", "false")
         self.assertIn("signal 9", self.refused("compare", "--status", "any", "sh -c 'kill -9 $$'"))
@@ -89,6 +90,12 @@ class Measuring(BenchCase):
             self.assertIn("two outputs",
                           self.refused("compare", "--json", one, "--csv", other, "touch ran"))
         self.assertFalse((self.dir / "ran").exists())
+
+    def test_a_wrong_command_line_is_told_its_fault(self):
+        for words, cause in (("comapre a b", "'comapre' is neither a config nor"),
+                             ("watch x", "extra operand 'x'"), ("export a", "operand is missing"),
+                             ("compare --counters cycles,cylces true", "no event 'cylces'")):
+            self.assertIn(cause, self.refused(*words.split(), status=2))
 
     def test_crunchgen_hands_over(self):
         self.assertIn("Median", self.call(CRUNCHGEN, "bench", "compare", "-n", "2", "true").stdout)

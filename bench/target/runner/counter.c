@@ -28,9 +28,14 @@ static const struct {
 	{ "context-switches", SOFTWARE, 3 }, { "cpu-migrations", SOFTWARE, 4 },
 };
 
+const char *counter_name(unsigned index)
+{
+	return index < sizeof(events) / sizeof(*events) ? events[index].name : NULL;
+}
+
 int counter_open(const char *name, bool user_only)
 {
-	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++) {
+	for (unsigned i = 0; counter_name(i); i++) {
 		struct attributes attributes = {
 			.type = events[i].type,
 			.size = sizeof(attributes),

@@ -126,7 +126,12 @@ static int time_step(const struct plan_step *step, char **env, int errors, int c
 static void show_errors(int errors)
 {
 	char text[SHOWN_ERROR_BYTES];
-	off_t size = errors == null_fd ? 0 : lseek(errors, 0, SEEK_END);
+
+	if (errors == null_fd) {
+		fputs("its own messages are kept only in the first warm-up round\n", stderr);
+		return;
+	}
+	off_t size = lseek(errors, 0, SEEK_END);
 	ssize_t got = pread(errors, text, sizeof(text),
 	                    size > SHOWN_ERROR_BYTES ? size - SHOWN_ERROR_BYTES : 0);
 
@@ -147,6 +152,7 @@ static void check(const struct plan_subject *subject, const struct plan_step *st
 		warnx("%s'%s' ran past the timeout of %g s", what, subject->label, time_limit);
 	} else if (exec_error) {
 		warnx("cannot execute %s: %s", step->path, strerror(exec_error));
+		exit(1);
 	} else if (WIFSIGNALED(status)) {
 		warnx("%s'%s' was killed by signal %d (%s)", what, subject->label, WTERMSIG(status),
 		      strsignal(WTERMSIG(status)));

@@ -125,7 +125,6 @@ static void count_events(long rounds)
 	if (cause)
 		printf("fact counters=%s skipped: %s\n", usable ? "some" : "all",
 		       cause == EACCES || cause == EPERM ? "not permitted (perf_event_paranoid)"
-		       : cause == EINVAL                 ? "unknown name"
 		                                         : "this machine has none");
 	if (usable && user_only)
 		puts("note The counters see user mode only: kernel.perf_event_paranoid is above "
