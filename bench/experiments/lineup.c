@@ -59,12 +59,13 @@ static bool add_command(struct lineup *lineup, struct place place, struct words 
 
 	if (!check_name(lineup, place, argv.count ? argv.items[0] : ""))
 		return false;
+	if (!is_wanted(lineup, argv.items[0]))
+		return true;
 	covered[find_name(lineup, argv.items[0])->program] = true;
 	VEC_EACH (command, &lineup->commands)
 		if (strcmp(command->label, label) == 0)
 			return true;
-	if (is_wanted(lineup, argv.items[0]))
-		VEC_PUSH(arena, &lineup->commands, (struct bench_command){ label, argv, false });
+	VEC_PUSH(arena, &lineup->commands, (struct bench_command){ label, argv, false });
 	return true;
 }
 

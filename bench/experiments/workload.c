@@ -16,6 +16,7 @@ struct workload {
 	struct words argv; /* for the build's shell if is_script */
 	struct words prepare;
 	bool is_script;
+	int status; /* the expected one */
 };
 
 static bool check_request(const struct study *study)
@@ -51,6 +52,7 @@ static bool use_preset(struct workload *workload)
 		                                   "preset.log") };
 
 	workload->is_script = true;
+	workload->status = study_status(study, settings->preset);
 	workload->name = strcmp(settings->preset, "cc") == 0
 	                         ? arena_printf(arena, "%s times cc -c null.c", loops)
 	                         : settings->preset;
@@ -81,7 +83,11 @@ static void use_command(struct workload *workload)
 	const struct settings *settings = workload->lineup->study->settings;
 	struct arena *arena = workload->lineup->study->arena;
 	const char *first = settings->operands.items[1];
+	/* A line for the shell is known by its first word. */
+	size_t name_length = strcspn(first, settings->operands.count == 2 ? " \t" : "");
 
+	workload->status =
+		study_status(workload->lineup->study, arena_copy(arena, first, name_length));
 	workload->folder = settings->run_in ? settings->run_in : ".";
 	words_add_list(arena, &workload->argv, settings->operands.items + 1);
 	workload->name = words_join(arena, &workload->argv, " ");
@@ -121,7 +127,7 @@ static bool add_subject(const struct workload *workload, const struct build *bui
 		                   build->name,
 		                   .folder = workload->folder,
 		                   .cgroup = workload->cgroup,
-		                   .status = study_status(study, first) };
+		                   .status = workload->status };
 	struct step step = { .path = workload->is_script ? shell
 		                     : build_find(build, first)
 		                             ? path_join(arena, build->folder, first)

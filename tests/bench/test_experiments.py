@@ -110,6 +110,10 @@ class Experiments(BenchCase):
         self.assertIn("own cannot be stopped", result.notes)
         self.assertEqual([row["command"] for row in result.rows("main.times")], ["true"])
 
+    def test_only_a_program_whose_command_has_another_name(self):
+        result = self.bench("time", *self.config, *QUICK, "--builds", "static", "--only", "toucher")
+        self.assertEqual([row["command"] for row in result.rows("main.times")], ["toucher"])
+
     def test_bad_requests(self):
         for options, cause in ((["--bench", "nonesuch x"], "no program or name 'nonesuch'"),
                                (["--builds", "fast"], "not one of"),
@@ -179,6 +183,12 @@ class Experiments(BenchCase):
             self.assertEqual(sorted(Path(line).parent.name
                                     for line in (self.dir / log).read_text().splitlines()),
                              ["classic", "crunched"])
+
+    def test_workload_expects_the_status_given_for_its_command(self):
+        for command in (["toucher"], ["toucher x"], ["toucher", "x"]):
+            result = self.bench("workload", *self.config, "-n", "1", "-w", "0", "--builds", "static",
+                                "--status", "toucher=9", "--", *command)
+            self.assertEqual(result.series[0]["name"], " ".join(command))
 
     def test_workload_presets(self):
         self.write("source/configure", '#!/bin/sh\n[ ! -e Makefile ] && cp "${0%/*}/in" Makefile\n'
