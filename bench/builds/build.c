@@ -10,12 +10,14 @@
 const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
 	                                    "classic",  "static",   "dynamic" };
 
+const char *build_folder_name(struct arena *arena, const struct build *build)
+{
+	return arena_printf(arena, "%s%s", build->name, build->stopped ? STOPPED_SUFFIX : "");
+}
+
 const char *build_place(const struct maker *maker, const struct build *build, const char *name)
 {
-	return maker_path(
-		maker,
-		arena_printf(maker->arena, "%s%s", build->name, build->stopped ? ".stopped" : ""),
-		name);
+	return maker_path(maker, build_folder_name(maker->arena, build), name);
 }
 
 void build_add(const struct maker *maker, struct build *build, const struct config_name *name,

@@ -11,8 +11,7 @@ extern const char *const build_names[PEER + 1]; /* ends with NULL */
 struct entry {
 	const struct config_name *name;
 	const char *file;
-	/* If the file knows nothing of the name's leading arguments: the program to give them to.
-	 */
+	/* The program to give the name's leading arguments to, if the file does not know them. */
 	const char *wrapped;
 };
 
@@ -39,6 +38,10 @@ const struct entry *build_find(const struct build *build, const char *name);
 /* The entry's file with its symbols, made if need be; failing that, the file itself. */
 const char *build_twin(const struct maker *maker, const struct build *build,
                        const struct entry *entry);
+
+/* What its folder is called, among the made files and on the stage. */
+const char *build_folder_name(struct arena *arena, const struct build *build);
+#define STOPPED_SUFFIX ".stopped"
 
 /* For the makers of builds: where one's files go, and adding to it. */
 const char *build_place(const struct maker *maker, const struct build *build, const char *name);

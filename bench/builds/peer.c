@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "builds/build.h"
 
-#include <limits.h>
 #include <stdint.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,11 +30,7 @@ static struct map list_names(const struct maker *maker, const char *box)
 
 static const char *real_program(struct arena *arena, const char *path)
 {
-	char real[PATH_MAX];
-
-	if (!file_is_regular(path) || access(path, X_OK) != 0 || !realpath(path, real))
-		return NULL;
-	return arena_strdup(arena, real);
+	return file_is_regular(path) && access(path, X_OK) == 0 ? path_real(arena, path) : NULL;
 }
 
 bool build_adopt(const struct maker *maker, struct build *build, const char *path)

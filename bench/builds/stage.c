@@ -89,8 +89,7 @@ static bool write_wrapper(struct arena *arena, struct diag *diag, const char *pa
 
 bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build)
 {
-	const char *folder =
-		arena_printf(arena, "%s%s", build->name, build->stopped ? ".stopped" : "");
+	const char *folder = build_folder_name(arena, build);
 	struct map copies = { 0 }; /* from each file to its copy's name */
 
 	build->folder = path_join(arena, stage, folder);

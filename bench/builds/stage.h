@@ -6,7 +6,7 @@
 
 #include "builds/build.h"
 
-/* Holds a two-line file f and a three-file folder d. */
+/* As report/scratch.h makes it. */
 #define STAGE_SCRATCH "scratch"
 
 /* Makes a new stage inside the folder. It goes with the arena, or when this process is killed. */
@@ -14,4 +14,5 @@ const char *stage_open(struct arena *arena, struct diag *diag, const char *insid
 /* Copies an executable to stage/folder/name, and returns that path or NULL. */
 const char *stage_file(struct arena *arena, struct diag *diag, const char *stage, const char *file,
                        const char *folder, const char *name);
+/* Copies a build's files, gives each entry its name, and sets its folder and staged_files. */
 bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build);

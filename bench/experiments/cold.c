@@ -1,9 +1,7 @@
 /* Starting with the files out of the page cache: one program, and many in a row as at boot. */
+#include "base/file.h"
 #include "experiments/experiments.h"
 #include "experiments/tables.h"
-
-#include <limits.h>
-#include <string.h>
 
 enum { LEAST_ROUNDS = 10, MOST_ROUNDS = 200 };
 static const double SECONDS = 5;
@@ -14,7 +12,6 @@ static void add_sequence(const struct lineup *lineup, const struct build *build,
 {
 	struct arena *arena = lineup->study->arena;
 	struct subject all = { 0 }, one;
-	char real[PATH_MAX];
 
 	VEC_EACH (command, commands) {
 		if (!lineup_subject(lineup, build, command, &one))
@@ -25,8 +22,9 @@ static void add_sequence(const struct lineup *lineup, const struct build *build,
 			VEC_PUSH(arena, &all.steps, *one.steps.items);
 		if (all.status != one.status)
 			all.status = ANY_STATUS;
-		if (realpath(one.steps.items->path, real) && !words_contain(&all.evict, real))
-			words_add(arena, &all.evict, arena_strdup(arena, real));
+		const char *file = path_real(arena, one.steps.items->path);
+		if (!words_contain(&all.evict, file))
+			words_add(arena, &all.evict, file);
 	}
 	all.name = name;
 	VEC_PUSH(arena, &trial->subjects, all);
@@ -41,12 +39,11 @@ static void add_sequences(const struct lineup *lineup, const struct command_list
 
 bool experiment_cold(const struct study *study)
 {
-	const char *const *builds = LIST_OF("crunched", "classic", "static", "dynamic");
 	struct trial trial = study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS);
 	struct lineup *lineup = lineup_open(study, "");
 	struct arena *arena = study->arena;
 	struct command_list all =
-		lineup ? lineup_make_all(lineup, builds) : (struct command_list){ 0 };
+		lineup ? lineup_make_all(lineup, USUAL_BUILDS) : (struct command_list){ 0 };
 
 	if (!all.count)
 		return false;
@@ -59,7 +56,7 @@ bool experiment_cold(const struct study *study)
 		              arena_printf(arena, "the %zu commands", lineup->commands.count),
 		              &trial);
 	if (lineup->programs.count > 1 && !study->settings->no_main) {
-		if (!lineup->stopped.count && !lineup_make(lineup, builds, true))
+		if (!lineup->stopped.count && !lineup_make(lineup, USUAL_BUILDS, true))
 			return false;
 		add_sequences(
 			lineup, &lineup->programs,

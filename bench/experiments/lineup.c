@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #define TMPFS "/dev/shm"
-#define SYSTEM_PATH "/usr/bin:/bin"
 
 static const char *const exec_mix[] = {
 	"true", "echo -n",      "rm -f /nonesuch", "cat f",   "ls d",
@@ -116,7 +115,7 @@ static bool check_peer(const struct study *study, const char *peer, struct words
 		return diag_error(
 			study->diag, NOWHERE,
 			"--peer %s: give NAME=PATH, with letters, digits and -_+. in NAME", peer);
-	if (words_contain(names, name) || text_ends_with(name, ".stopped"))
+	if (words_contain(names, name) || text_ends_with(name, STOPPED_SUFFIX))
 		return diag_error(study->diag, NOWHERE, "--peer %s: the name '%s' is taken", peer,
 		                  name);
 	if (access(strchr(peer, '=') + 1, X_OK) != 0)

@@ -8,6 +8,9 @@
 #define COMMANDS "commands"
 #define TO_MAIN "main"
 
+#define USUAL_BUILDS LIST_OF("crunched", "classic", "static", "dynamic")
+#define SYSTEM_PATH "/usr/bin:/bin"
+
 struct bench_command {
 	const char *label;
 	struct words argv;

@@ -215,8 +215,7 @@ bool experiment_phases(const struct study *study)
 	if (!study_can_trace(study))
 		return true;
 	struct lineup *lineup = lineup_open(study, NULL);
-	if (!lineup ||
-	    !lineup_make(lineup, LIST_OF("crunched", "classic", "static", "dynamic"), true))
+	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, true))
 		return false;
 	lineup_add_subjects(lineup, &lineup->programs, &trial);
 	if (!trial_run(study->arena, study->diag, &trial))

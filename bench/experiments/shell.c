@@ -142,8 +142,7 @@ bool experiment_shell(const struct study *study)
 	struct loops loops = { lineup, study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS),
 		               study->settings->loops ? study->settings->loops : DEFAULT_LOOPS };
 
-	if (!lineup ||
-	    !lineup_make(lineup, LIST_OF("crunched", "classic", "static", "dynamic"), false))
+	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, false))
 		return false;
 	VEC_EACH (shell, &lineup->real) {
 		for (size_t i = 0; i < COUNT_OF(loop_commands); i++)

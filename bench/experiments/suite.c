@@ -14,10 +14,10 @@ static const double SECONDS = 5, BRIEF_SECONDS = 1.5, EXPORT_SECONDS = 20;
 
 static struct lineup *make_builds(const struct study *study, const char *stage_in)
 {
-	const char *const *brief = LIST_OF("crunched", "classic", "static", "dynamic");
 	struct lineup *lineup = lineup_open(study, stage_in);
 
-	if (!lineup || !lineup_make_all(lineup, study->settings->brief ? brief : build_names).count)
+	if (!lineup ||
+	    !lineup_make_all(lineup, study->settings->brief ? USUAL_BUILDS : build_names).count)
 		return NULL;
 	tables_add_sizes(lineup);
 	return lineup;

@@ -140,12 +140,11 @@ static bool add_subject(const struct workload *workload, const struct build *bui
 	if (!build_find(build, "sh"))
 		result_note(study->result, "The %s build has no sh, so it uses " SYSTEM_SHELL ".",
 		            build->name);
-	WORDS_ADD(
-		arena, &subject.environment,
-		arena_printf(arena, "PATH=%s:%s", build->folder, search ? search : "/usr/bin:/bin"),
-		arena_printf(arena, "HOME=%s", home ? home : "/"),
-		arena_printf(arena, "SHELL=%s", shell),
-		arena_printf(arena, "CONFIG_SHELL=%s", shell), make_flags(arena, shell));
+	WORDS_ADD(arena, &subject.environment,
+	          arena_printf(arena, "PATH=%s:%s", build->folder, search ? search : SYSTEM_PATH),
+	          arena_printf(arena, "HOME=%s", home ? home : "/"),
+	          arena_printf(arena, "SHELL=%s", shell),
+	          arena_printf(arena, "CONFIG_SHELL=%s", shell), make_flags(arena, shell));
 	/* Cached pages are charged to whoever read them first. */
 	if (workload->cgroup)
 		subject.evict = build->staged_files;
@@ -198,8 +197,7 @@ bool experiment_workload(const struct study *study)
 	if (limit)
 		result_fact(study->result, "memory limit", "%ld KiB", limit >> 10);
 	struct lineup *lineup = lineup_open(study, limit ? "" : NULL);
-	if (!lineup ||
-	    !lineup_make(lineup, LIST_OF("crunched", "classic", "static", "dynamic"), false))
+	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, false))
 		return false;
 	workload.lineup = lineup;
 	if (!study->settings->preset)
