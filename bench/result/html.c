@@ -102,9 +102,9 @@ void print_html(const struct result *result, FILE *stream)
 	json_t *fact;
 
 	fprintf(stream, "%s<dl>\n", head);
-	json_object_foreach(result->facts, name, fact)
+	json_object_foreach (result->facts, name, fact)
 		fprintf(stream, "<dt>%s</dt><dd>%s</dd>\n", markup_escape(arena, name),
-	                text_of(arena, result->facts, name));
+		        text_of(arena, result->facts, name));
 	fputs("</dl>\n", stream);
 	/* The long runs of distributions go last, after what they explain. */
 	for (int last = 0; last < 2; last++)

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 
-#include <bsd/vis.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,18 +11,13 @@ const char *const metric_names[METRIC_COUNT] = {
 	"wall_us", "user_us", "system_us", "minor_faults", "major_faults", "peak_kib", "read_kib",
 };
 
-static void release(void *value)
-{
-	json_decref(value);
-}
-
 struct result result_new(struct arena *arena)
 {
 	struct result result = { arena, .facts = json_object(), .sections = json_array() };
 
 	result.root = json_pack("{ss si so so}", "format", "crunchbench", "version", RESULT_VERSION,
 	                        "facts", result.facts, "sections", result.sections);
-	arena_defer(arena, release, result.root);
+	value_own(arena, result.root);
 	return result;
 }
 
@@ -35,7 +29,7 @@ bool result_merge(struct result *result, struct diag *diag, const char *path, co
 	if (!saved)
 		return diag_error(diag, ((struct place){ path, error.line > 0 ? error.line : 0 }),
 		                  "not a result saved with --json: %s", error.text);
-	arena_defer(result->arena, release, saved);
+	value_own(result->arena, saved);
 	if (!value_is(saved, "format", "crunchbench") ||
 	    json_array_extend(result->sections, json_object_get(saved, "sections")) != 0)
 		return diag_error(diag, IN_FILE(path), "not a result saved with --json");
@@ -46,7 +40,7 @@ bool result_merge(struct result *result, struct diag *diag, const char *path, co
 
 	const char *name;
 	json_t *facts = json_object_get(saved, "facts"), *fact;
-	json_object_foreach(facts, name, fact)
+	json_object_foreach (facts, name, fact)
 		result_fact(result, name, "%s", value_text(facts, name));
 	return true;
 }
@@ -166,8 +160,9 @@ static json_t *put_cell(struct table *table, const char *name, json_t *value)
 	size_t index;
 
 	json_object_set_new(table->row, name, value);
-	json_array_foreach(columns, index,
-	                   column) if (value_is(column, "name", name)) return column;
+	json_array_foreach (columns, index, column)
+		if (value_is(column, "name", name))
+			return column;
 	column = json_pack("{ss}", "name", name);
 	json_array_append_new(columns, column);
 	return column;
@@ -201,30 +196,6 @@ void table_ratio(struct table *table, struct estimate ratio, double least_effect
 void table_is_detail(struct table *table)
 {
 	json_object_set_new(table->section, "detail", json_true());
-}
-
-json_t *value_of_text(const char *text)
-{
-	json_t *value = json_string(text);
-	char *escaped;
-
-	if (!value && stravis(&escaped, text, VIS_OCTAL) >= 0) {
-		value = json_string(escaped);
-		free(escaped);
-	}
-	return value;
-}
-
-const char *value_text(const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? text : "";
-}
-
-bool value_is(const json_t *object, const char *key, const char *text)
-{
-	return strcmp(value_text(object, key), text) == 0;
 }
 
 double value_number(const json_t *object, const char *key)

@@ -14,8 +14,8 @@
 #pragma once
 
 #include "measure/trial.h"
+#include "report/value.h"
 
-#include <jansson.h>
 #include <stdint.h>
 
 enum { RESULT_VERSION = 1, WINDOW_BYTES = 64 << 10 };
@@ -58,19 +58,8 @@ void table_ratio(struct table *table, struct estimate ratio, double least_effect
 /* Keeps the table off the terminal unless --verbose is given. */
 void table_is_detail(struct table *table);
 
-/* A JSON string of any bytes: text that is not UTF-8 is escaped. */
-json_t *value_of_text(const char *text);
-/* A member as text, or "". */
-const char *value_text(const json_t *object, const char *key);
-bool value_is(const json_t *object, const char *key, const char *text);
+/* A member as a number, or 0; and the numbers of an array. */
 double value_number(const json_t *object, const char *key);
 struct samples value_samples(struct arena *arena, const json_t *object, const char *key);
 /* A table's cell as it is shown. */
 const char *value_cell(struct arena *arena, const json_t *row, const json_t *column);
-
-/* Declares item as each element of the object's array in turn. */
-#define VALUE_EACH(item, object, key)                                                              \
-	for (size_t item##_index = 0, item##_more = 1; item##_more; item##_more = 0)               \
-		for (const json_t *item;                                                           \
-		     (item = json_array_get(json_object_get(object, key), item##_index));          \
-		     item##_index++)

@@ -142,9 +142,9 @@ static void print_all(const struct page *page, const struct result *result, bool
 	const char *name;
 	json_t *fact;
 
-	json_object_foreach(result->facts, name, fact)
+	json_object_foreach (result->facts, name, fact)
 		fprintf(page->stream, "%s%s: %s\n", page->markdown ? "- " : "", escape(page, name),
-	                escape(page, value_text(result->facts, name)));
+		        escape(page, value_text(result->facts, name)));
 	VALUE_EACH (section, result->root, "sections")
 		if (verbose || !json_is_true(json_object_get(section, "detail")))
 			print_section(page, section);

@@ -82,12 +82,11 @@ json_t *size_duplicates(const struct layout *layout)
 	VEC_SORT(&repeated, by_waste);
 	VEC_EACH (family, &repeated)
 		json_array_append_new(
-			list, json_pack("{so so sI sI so}", "name",
-		                        size_string(arena, family->name), "source",
-		                        size_string(arena,
-		                                    family->copies.items[0]->piece->object->source),
-		                        "copies", (json_int_t)family->copies.count, "wasted",
-		                        (json_int_t)family->wasted, "reason",
-		                        size_string(arena, find_reason(layout, family))));
+			list,
+			json_pack("{so so sI sI so}", "name", value_of_text(family->name), "source",
+		                  value_of_text(family->copies.items[0]->piece->object->source),
+		                  "copies", (json_int_t)family->copies.count, "wasted",
+		                  (json_int_t)family->wasted, "reason",
+		                  value_of_text(find_reason(layout, family))));
 	return list;
 }

@@ -1,8 +1,6 @@
 /* Size reports as tables, and the difference between two. */
 #include "report/size.h"
 
-#include <string.h>
-
 enum { DUPLICATES_SHOWN = 10 };
 
 static const char *const columns[] = { "exclusive", "shared", "saving", "alone",
@@ -11,7 +9,7 @@ static const char *const columns[] = { "exclusive", "shared", "saving", "alone",
 struct row {
 	json_int_t weight;
 	size_t position;
-	json_t *value;
+	const json_t *value;
 };
 
 struct rows {
@@ -40,15 +38,13 @@ static void print_numbers(const char *name, const json_int_t *numbers)
 	putchar('\n');
 }
 
-static void print_programs(struct arena *arena, const json_t *programs, size_t limit)
+static void print_programs(struct arena *arena, const json_t *report, size_t limit)
 {
 	json_int_t totals[COUNT_OF(columns)] = { 0 }, rest[COUNT_OF(columns)] = { 0 };
 	struct rows rows = { 0 };
 
-	for (size_t i = 0; i < json_array_size(programs); i++)
-		VEC_PUSH(arena, &rows,
-		         (struct row){ bytes_of(json_array_get(programs, i)), i,
-		                       json_array_get(programs, i) });
+	VALUE_EACH (program, report, "programs")
+		VEC_PUSH(arena, &rows, (struct row){ bytes_of(program), rows.count, program });
 	VEC_SORT(&rows, by_weight);
 	printf("%-16s", "program");
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -63,7 +59,7 @@ static void print_programs(struct arena *arena, const json_t *programs, size_t l
 			rest[i] += shown ? 0 : numbers[i];
 		}
 		if (shown)
-			print_numbers(size_text(rows.items[row].value, "name"), numbers);
+			print_numbers(value_text(rows.items[row].value, "name"), numbers);
 	}
 	if (limit && rows.count > limit)
 		print_numbers(arena_printf(arena, "(%zu more)", rows.count - limit), rest);
@@ -85,59 +81,54 @@ static void print_duplicates(const json_t *duplicates, size_t limit)
 		const json_t *row = json_array_get(duplicates, i);
 
 		printf("%9lld %6lld  %s (%s): %s\n", size_number(row, "wasted"),
-		       size_number(row, "copies"), size_text(row, "name"), size_text(row, "source"),
-		       size_text(row, "reason"));
+		       size_number(row, "copies"), value_text(row, "name"),
+		       value_text(row, "source"), value_text(row, "reason"));
 	}
 }
 
 void size_print(struct arena *arena, const json_t *report, size_t limit)
 {
-	json_t *overhead = json_object_get(report, "overhead");
+	json_t *overhead = json_object_get(report, "overhead"), *bytes;
+	const char *name;
 
-	print_programs(arena, json_object_get(report, "programs"), limit);
-	for (void *at = json_object_iter(overhead); at; at = json_object_iter_next(overhead, at))
-		printf("%-16s %9lld\n", json_object_iter_key(at),
-		       json_integer_value(json_object_iter_value(at)));
+	print_programs(arena, report, limit);
+	json_object_foreach (overhead, name, bytes)
+		printf("%-16s %9lld\n", name, json_integer_value(bytes));
 	printf("%-16s %9lld\n", "file", size_number(report, "file"));
 	print_duplicates(json_object_get(report, "duplicates"), limit ? limit : DUPLICATES_SHOWN);
 }
 
-/* Adds each part's bytes to the object for its name, under the given side. */
-static void tally(json_t *parts, const json_t *report, const char *side)
+static void set_part(json_t *parts, const char *name, const char *side, json_int_t bytes)
 {
-	json_t *programs = json_object_get(report, "programs"),
-	       *overhead = json_object_get(report, "overhead");
-	void *extra = json_object_iter(overhead);
+	if (!json_object_get(parts, name))
+		json_object_set_new(parts, name,
+		                    json_pack("{ss si si}", "name", name, "before", 0, "after", 0));
+	json_object_set_new(json_object_get(parts, name), side, json_integer(bytes));
+}
 
-	for (size_t i = 0; i < json_array_size(programs) || extra; i++) {
-		const json_t *program = json_array_get(programs, i);
-		/* No program's name has a slash, so these cannot clash. */
-		json_t *key = program ? json_string(size_text(program, "name"))
-		                      : json_sprintf("overhead/%s", json_object_iter_key(extra));
-		const char *name = json_string_value(key);
+/* Puts each part's bytes in the object for its name, under the given side. */
+static void tally(struct arena *arena, json_t *parts, const json_t *report, const char *side)
+{
+	json_t *overhead = json_object_get(report, "overhead"), *bytes;
+	const char *name;
 
-		if (!json_object_get(parts, name))
-			json_object_set_new(
-				parts, name,
-				json_pack("{sO si si}", "name", key, "before", 0, "after", 0));
-		json_object_set_new(
-			json_object_get(parts, name), side,
-			json_integer(program ? bytes_of(program)
-		                             : json_integer_value(json_object_iter_value(extra))));
-		json_decref(key);
-		extra = program ? extra : json_object_iter_next(overhead, extra);
-	}
+	VALUE_EACH (program, report, "programs")
+		set_part(parts, value_text(program, "name"), side, bytes_of(program));
+	/* No program's name has a slash, so these cannot clash. */
+	json_object_foreach (overhead, name, bytes)
+		set_part(parts, arena_printf(arena, "overhead/%s", name), side,
+		         json_integer_value(bytes));
 }
 
 json_t *size_compare(struct arena *arena, const json_t *before, const json_t *after)
 {
-	json_t *parts = size_own(arena, json_object()), *changes = json_array();
+	json_t *parts = value_own(arena, json_object()), *changes = json_array(), *part;
 	struct rows rows = { 0 };
+	const char *name;
 
-	tally(parts, before, "before");
-	tally(parts, after, "after");
-	for (void *at = json_object_iter(parts); at; at = json_object_iter_next(parts, at)) {
-		json_t *part = json_object_iter_value(at);
+	tally(arena, parts, before, "before");
+	tally(arena, parts, after, "after");
+	json_object_foreach (parts, name, part) {
 		json_int_t change = size_number(part, "after") - size_number(part, "before");
 
 		if (change)
@@ -145,17 +136,17 @@ json_t *size_compare(struct arena *arena, const json_t *before, const json_t *af
 	}
 	VEC_SORT(&rows, by_weight);
 	VEC_EACH (row, &rows)
-		json_array_append(changes, row->value);
-	return size_own(arena, json_pack("{ss sI sI so}", "name", "file", "before",
-	                                 size_number(before, "file"), "after",
-	                                 size_number(after, "file"), "changes", changes));
+		json_array_append_new(changes, json_deep_copy(row->value));
+	return value_own(arena, json_pack("{ss sI sI so}", "name", "file", "before",
+	                                  size_number(before, "file"), "after",
+	                                  size_number(after, "file"), "changes", changes));
 }
 
 static void print_change(const json_t *row)
 {
 	json_int_t before = size_number(row, "before"), after = size_number(row, "after");
 
-	printf("%-20s %10lld %10lld %+10lld\n", size_text(row, "name"), before, after,
+	printf("%-20s %10lld %10lld %+10lld\n", value_text(row, "name"), before, after,
 	       after - before);
 }
 

@@ -1,5 +1,4 @@
-/* Where a config's bench commands run: a folder with a two-line file f and a three-file folder d.
- */
+/* The folder that bench commands run in: it has a two-line file f and a three-file folder d. */
 #pragma once
 
 #include "base/diag.h"

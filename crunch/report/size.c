@@ -5,7 +5,6 @@
 #include "manifest/manifest.h"
 #include "runtime/abi.h"
 
-#include <bsd/vis.h>
 #include <string.h>
 
 enum { FORMAT_VERSION = 1 };
@@ -29,31 +28,7 @@ json_int_t size_number(const json_t *object, const char *key)
 
 const char *size_text(const json_t *object, const char *key)
 {
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? text : "";
-}
-
-static void release(void *value)
-{
-	json_decref(value);
-}
-
-json_t *size_own(struct arena *arena, json_t *value)
-{
-	arena_defer(arena, release, value);
-	return value;
-}
-
-json_t *size_string(struct arena *arena, const char *text)
-{
-	json_t *string = json_string(text);
-
-	if (string)
-		return string;
-	char *escaped = arena_alloc(arena, strlen(text) + 1, 4);
-	strvis(escaped, text, VIS_OCTAL);
-	return json_string(escaped);
+	return value_text(object, key);
 }
 
 static bool is_in_file(const struct layout *layout, uint32_t index)
@@ -122,7 +97,7 @@ static json_t *describe_programs(const struct layout *layout, const struct confi
 		json_array_append_new(
 			programs,
 			json_pack("{so sI sI sI sI sI sI sI sI}", "name",
-		                  size_string(arena, config->programs.items[i].name), "exclusive",
+		                  value_of_text(config->programs.items[i].name), "exclusive",
 		                  (json_int_t)account->exclusive, "shared",
 		                  (json_int_t)account->shared, "saving",
 		                  (json_int_t)account->exclusive + (json_int_t)account->names,
@@ -175,13 +150,13 @@ bool size_write(struct diag *diag, const struct layout *layout, const struct con
 	json_t *programs = describe_programs(layout, config, &in_programs);
 	json_t *report = json_pack(
 		"{ss si so so sI sI so so so}", "format", "crunchgen size", "version",
-		FORMAT_VERSION, "config", size_string(arena, config->path), "folder",
-		size_string(arena, path_absolute(arena, ".")), "file", (json_int_t)executable->size,
+		FORMAT_VERSION, "config", value_of_text(config->path), "folder",
+		value_of_text(path_absolute(arena, ".")), "file", (json_int_t)executable->size,
 		"mapped_bss", (json_int_t)layout->zones[ZONE_OVERLAY].size, "programs", programs,
 		"overhead",
 		describe_overhead(arena, executable, graph->runtime->machine->word, in_programs),
 		"duplicates", size_duplicates(layout));
-	size_own(arena, report);
+	value_own(arena, report);
 	if (!output_open(arena, diag, &output, path, 0666))
 		return false;
 	json_dumpf(report, output.stream, JSON_COMPACT);
@@ -198,8 +173,8 @@ json_t *size_read(struct arena *arena, struct diag *diag, const char *path)
 		           error.text);
 		return NULL;
 	}
-	size_own(arena, report);
-	if (strcmp(size_text(report, "format"), "crunchgen size") != 0 ||
+	value_own(arena, report);
+	if (!value_is(report, "format", "crunchgen size") ||
 	    !json_is_array(json_object_get(report, "programs")))
 		diag_error(diag, IN_FILE(path), "this is not a report of 'crunchgen size --json'");
 	else if (size_number(report, "version") > FORMAT_VERSION)

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "layout/layout.h"
-
-#include <jansson.h>
+#include "report/value.h"
 
 /* Where a build keeps its report. */
 const char *size_path(struct arena *arena, const char *work);
@@ -12,17 +11,15 @@ bool size_write(struct diag *diag, const struct layout *layout, const struct con
 /* NULL after reporting. The arena owns the result. */
 json_t *size_read(struct arena *arena, struct diag *diag, const char *path);
 
-/* limit is the most rows of each table, or 0 for all. */
+/* limit is the most rows of each table, or 0 for every program and the worst duplicates. */
 void size_print(struct arena *arena, const json_t *report, size_t limit);
 /* The arena owns the result, which lists what changed by falling size of change. */
 json_t *size_compare(struct arena *arena, const json_t *before, const json_t *after);
 void size_print_change(const json_t *change, size_t limit);
 
+/* A member of a report: 0 or "" if it is missing or of another type. */
 json_int_t size_number(const json_t *object, const char *key);
 const char *size_text(const json_t *object, const char *key);
-/* Hands a value to the arena. */
-json_t *size_own(struct arena *arena, json_t *value);
-/* A string of any bytes: those that are not ASCII are escaped if it is not valid UTF-8. */
-json_t *size_string(struct arena *arena, const char *text);
+
 /* duplicates.c: what is stored more than once, and why, by falling waste. */
 json_t *size_duplicates(const struct layout *layout);
