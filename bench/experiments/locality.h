@@ -1,3 +1,4 @@
+/* The locality experiment, for others to add to their own results. */
 #pragma once
 
 #include "experiments/lineup.h"

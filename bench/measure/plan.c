@@ -3,8 +3,6 @@
 
 #include "base/file.h"
 
-#include <string.h>
-
 static void put(FILE *stream, const char *key, const char *value)
 {
 	if (!value)
@@ -22,28 +20,6 @@ static void put_each(FILE *stream, const char *key, const struct words *values)
 {
 	VEC_EACH (value, values)
 		put(stream, key, *value);
-}
-
-const char *subject_label(struct arena *arena, const struct subject *subject)
-{
-	if (!subject->build)
-		return subject->name;
-	return arena_printf(arena, "%s: %s", subject->build, subject->name);
-}
-
-static bool same(const char *one, const char *other)
-{
-	return one && other ? strcmp(one, other) == 0 : one == other;
-}
-
-const struct subject *trial_find(const struct trial *trial, const char *group, const char *name,
-                                 const char *build)
-{
-	VEC_EACH (subject, &trial->subjects)
-		if (same(subject->name, name) && same(subject->build, build) &&
-		    same(subject->group, group))
-			return subject;
-	return NULL;
 }
 
 void plan_print(struct arena *arena, const struct trial *trial, FILE *stream)

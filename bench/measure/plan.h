@@ -1,3 +1,4 @@
+/* The text that tells the runner what to time. */
 #pragma once
 
 #include "measure/trial.h"

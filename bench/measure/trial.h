@@ -48,11 +48,13 @@ struct trial {
 	struct words notes;
 };
 
+/* "BUILD: NAME", or the name alone. */
 const char *subject_label(struct arena *arena, const struct subject *subject);
 /* NULL matches only NULL. Returns NULL if there is no such subject. */
 const struct subject *trial_find(const struct trial *trial, const char *group, const char *name,
                                  const char *build);
 
+/* Saves the trial for a runner on another machine. */
 bool trial_write_plan(struct arena *arena, struct diag *diag, const struct trial *trial,
                       const char *path);
 /* Times the subjects on this machine, and fills in their samples. */

@@ -1,11 +1,10 @@
-/* Pictures in text: ministat's plot, and page maps. */
+/* ministat's plot of distributions, in text. */
 #include "result/print.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { WIDTH = 74, MAX_HEIGHT = 12, MAX_SERIES = sizeof(PLOT_MARKS) - 1, MAX_PAGES = 1 << 20 };
-enum { WINDOWS_PER_LINE = 4 };
+enum { WIDTH = 74, MAX_HEIGHT = 12, MAX_SERIES = sizeof(PLOT_MARKS) - 1 };
 
 struct span span_widen(struct span span, const struct samples *sorted)
 {
@@ -98,52 +97,4 @@ void print_plot(struct arena *arena, const json_t *section, FILE *stream)
 	if (per_mark > 1 || beyond)
 		fprintf(stream, " A mark is up to %zu runs; %zu slower runs lie off the plot.\n",
 		        per_mark, beyond);
-}
-
-const char *page_states(struct arena *arena, const json_t *map, size_t *count)
-{
-	static const char *const lists[] = { "read", "written" };
-
-	*count = fmax(0, fmin(value_number(map, "pages"), MAX_PAGES));
-	char *states = arena_alloc(arena, *count + 1, 1);
-	for (size_t i = 0; i < COUNT_OF(lists); i++)
-		VALUE_EACH (page, map, lists[i])
-			if ((size_t)json_integer_value(page) < *count)
-				states[json_integer_value(page)] = lists[i][0];
-	return states;
-}
-
-size_t pages_in_window(const json_t *section)
-{
-	return fmax(1, WINDOW_BYTES / fmax(1024, value_number(section, "page_size")));
-}
-
-void print_page_maps(struct arena *arena, const json_t *section, FILE *stream)
-{
-	size_t window = pages_in_window(section);
-
-	fputs("Each touched 64 KiB window by number: r is a page read, w a page written.\n",
-	      stream);
-	VALUE_EACH (map, section, "maps") {
-		size_t count, shown = 0;
-		const char *states = page_states(arena, map, &count);
-
-		fprintf(stream, "%s: %s, of %zu windows", value_text(map, "build"),
-		        value_text(map, "name"), (count + window - 1) / window);
-		for (size_t first = 0; first < count; first += window) {
-			size_t length = count - first < window ? count - first : window;
-
-			if (!memchr(states + first, 'r', length) &&
-			    !memchr(states + first, 'w', length))
-				continue;
-			fprintf(stream, "%s%4zu ", shown++ % WINDOWS_PER_LINE ? "" : "\n",
-			        first / window);
-			for (size_t page = first; page < first + window; page++)
-				fputc(page >= count  ? ' '
-				      : states[page] ? states[page]
-				                     : '.',
-				      stream);
-		}
-		fputc('\n', stream);
-	}
 }
