@@ -2,20 +2,37 @@
 
 #include <sys/mount.h>
 
+/* A mount that was moved is listed before the one it now lies in, so one pass is not enough. */
+static void release_tree(struct mounts *live, const char *top, int flags)
+{
+	for (bool progress = true; progress;) {
+		progress = false;
+		for (size_t i = live->count; i--;) {
+			const char *target = live->items[i].target;
+
+			if (path_is_within(target, top) && !umount2(target, flags)) {
+				memmove(live->items + i, live->items + i + 1,
+				        (--live->count - i) * sizeof *live->items);
+				progress = true;
+			}
+		}
+	}
+	for (size_t i = live->count; i--;)
+		if (path_is_within(live->items[i].target, top) &&
+		    !mounts_release(live->items[i].target, flags, option['r']))
+			return;
+}
+
 static void release(const char *path, int flags)
 {
 	struct mounts live;
 
 	mounts_load(MOUNTS_LIVE, &live);
 	const struct mount *found = mounts_find(&live, path);
-	if (!found || !option['R']) {
+	if (found && option['R'])
+		release_tree(&live, found->target, flags);
+	else
 		mounts_release(found ? found->target : path, flags, option['r']);
-		return;
-	}
-	for (size_t i = live.count; i--;)
-		if (path_is_within(live.items[i].target, found->target) &&
-		    !mounts_release(live.items[i].target, flags, option['r']))
-			return;
 }
 
 int main(int argc, char **argv)

@@ -129,6 +129,12 @@ class Mounts(Private):
                     "exec 3<a; umount -r a; shown; umount -l a; shown",
                     r"busy\ntmpfs \(ro,[^\n]*\n")
 
+    def test_recursive_with_a_moved_mount_and_with_a_busy_one(self):
+        self.expect("mount -t tmpfs none b; mount -t tmpfs none a; mkdir a/x; mount --move b a/x; "
+                    "umount -R a; echo $?; shown; mount -t tmpfs none a; mkdir a/x; "
+                    "mount -t tmpfs none a/x; exec 3<a/x; umount -R a 2>&1; shown | wc -l",
+                    r"0\numount: \S+/a/x: [^\n]* busy\n2\n")
+
     def test_errors_name_their_cause(self):
         self.expect("exec 2>&1; mount -t nonesuch x a; mount -t tmpfs -o nonesuch x a; "
                     "mount UUID=0 a; mount -t tmpfs x nonesuch; shown",
