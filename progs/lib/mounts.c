@@ -4,7 +4,7 @@
 #include <sys/mount.h>
 
 /* Cuts off the next field and decodes its octal escapes. */
-static const char *field_take(char **line, const char *otherwise)
+static char *field_take(char **line, char *otherwise)
 {
 	char *field;
 
@@ -23,6 +23,14 @@ static const char *field_take(char **line, const char *otherwise)
 	return field;
 }
 
+/* An fstab may say /home/ for what the kernel and the user call /home. */
+static char *without_final_slashes(char *path)
+{
+	for (size_t size = path ? strlen(path) : 0; size > 1 && path[size - 1] == '/';)
+		path[--size] = '\0';
+	return path;
+}
+
 bool mounts_load(const char *path, struct mounts *table)
 {
 	struct buffer text = { 0 }, list = { 0 };
@@ -37,7 +45,7 @@ bool mounts_load(const char *path, struct mounts *table)
 		struct mount entry;
 
 		entry.source = field_take(&line, "#");
-		entry.target = field_take(&line, NULL);
+		entry.target = without_final_slashes(field_take(&line, NULL));
 		entry.type = field_take(&line, "auto");
 		entry.options = field_take(&line, "defaults");
 		if (*entry.source == '#')

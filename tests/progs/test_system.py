@@ -123,6 +123,10 @@ class Mounts(Private):
                     "mount -T fstab two; umount one 'c d'; shown | wc -l; mount -T fstab x/y 2>&1",
                     r"0\n2\n1\nmount: x/y: not in fstab\n")
 
+    def test_a_final_slash_in_fstab(self):
+        self.write("fstab", f"one {self.dir}/a/ tmpfs\n")
+        self.expect('mount -T fstab "$PWD/a"; shown', r"tmpfs [^\n]*\n")
+
     def test_recursive_lazy_and_busy(self):
         self.expect("mount -t tmpfs none a; mkdir a/x; mount -t tmpfs none a/x; "
                     "umount a || echo busy; umount -R a; shown; mount -t tmpfs none a; "
