@@ -336,7 +336,9 @@ int main(int argc, char **argv)
 	size_t offset = 0;
 	bool found = false;
 
-	(void)argc;
+	/* By POSIX this selects the user x, which nobody who types it means. */
+	if (argc > 1 && !strcmp(argv[1], "-aux"))
+		argv[1]++;
 	option_hook = take_option;
 	argv = options_parse(argv, "AadefG:g:lo:p:t:U:u:wx",
 	                     "[-Aadeflwx] [-o FIELDS] [-GgptUu LIST] [aux]");
