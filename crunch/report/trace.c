@@ -11,13 +11,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_NOT_RUN = 127, MAX_COMMAND_LINE = 16 << 20 };
+enum { STATUS_NOT_RUN = 127, MAX_COMMAND_LINE = 16 << 20, MAX_PENDING = 32 };
 
 struct tracer {
 	struct arena *arena;
 	const char *executable;
 	const struct trace_hooks *hooks;
-	struct map runs; /* by process id: the run being stepped, or NULL */
+	struct map runs;    /* by process id: the run being stepped, or NULL */
+	VEC(pid_t) stepped; /* every process that has had a run */
+	size_t open_runs;
+	bool ending; /* the command has exited, and only what it left behind still runs */
 };
 
 static void start_child(struct arena *arena, const struct process *command)
@@ -41,29 +44,51 @@ static void *begin_run(struct tracer *tracer, pid_t pid)
 	struct words argv = { 0 };
 	size_t size = 0;
 
-	if (!path_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
+	if (tracer->ending ||
+	    !path_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
 		return NULL;
 	const char *text = file_read(arena, arena_printf(arena, "/proc/%d/cmdline", pid),
 	                             MAX_COMMAND_LINE, &size);
 	for (const char *word = text; word && word < text + size; word += strlen(word) + 1)
 		words_add(arena, &argv, word);
-	return tracer->hooks->begin(tracer->hooks->context, &argv);
+	void *run = tracer->hooks->begin(tracer->hooks->context, &argv);
+	if (run) {
+		VEC_PUSH(arena, &tracer->stepped, pid);
+		tracer->open_runs++;
+	}
+	return run;
 }
 
 static void end_run(struct tracer *tracer, void **run)
 {
-	if (*run)
-		tracer->hooks->end(*run);
+	if (!*run)
+		return;
+	tracer->hooks->end(*run);
+	tracer->open_runs--;
 	*run = NULL;
 }
 
-/* A step's trap comes from the kernel. One from kill() is the program's own business. */
+/*
+ * A step's trap comes from the kernel; on AArch64, that of a system call looks like a kill() by
+ * process 0. One from a real kill() is the program's own business.
+ */
 static bool is_step(pid_t pid, int signal)
 {
 	siginfo_t info;
 
 	return signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, pid, NULL, &info) == 0 &&
-	       info.si_code > 0;
+	       (info.si_code > 0 || (info.si_code == SI_USER && !info.si_pid));
+}
+
+static bool is_trap_pending(pid_t pid)
+{
+	struct __ptrace_peeksiginfo_args range = { .nr = MAX_PENDING };
+	siginfo_t pending[MAX_PENDING];
+
+	for (long left = ptrace(PTRACE_PEEKSIGINFO, pid, &range, pending); left > 0; left--)
+		if (pending[left - 1].si_signo == SIGTRAP)
+			return true;
+	return false;
 }
 
 static void resume(struct tracer *tracer, pid_t pid, int status, void **run)
@@ -82,14 +107,51 @@ static void resume(struct tracer *tracer, pid_t pid, int status, void **run)
 		    !tracer->hooks->step(*run, info.instruction_pointer))
 			end_run(tracer, run);
 	}
+	if (tracer->ending && *run && !is_trap_pending(pid))
+		end_run(tracer, run);
 	ptrace(*run ? PTRACE_SINGLESTEP : PTRACE_CONT, pid, NULL, signal);
+}
+
+/* A step's trap would kill a process that we had left, so each is stopped and let off first. */
+static void start_ending(struct tracer *tracer)
+{
+	tracer->ending = true;
+	VEC_EACH (pid, &tracer->stepped)
+		if (map_find(&tracer->runs, pid, sizeof(*pid)))
+			ptrace(PTRACE_INTERRUPT, *pid, NULL, NULL);
+}
+
+/* Returns the child's wait status. */
+static int follow(struct tracer *tracer, pid_t child)
+{
+	int status, child_status = 0;
+
+	while (!tracer->ending || tracer->open_runs) {
+		pid_t pid = waitpid(-1, &status, __WALL);
+
+		if (pid < 0 && errno == EINTR)
+			continue;
+		if (pid < 0)
+			break;
+		void **run = map_slot(tracer->arena, &tracer->runs, &pid, sizeof(pid));
+		if (WIFSTOPPED(status)) {
+			resume(tracer, pid, status, run);
+			continue;
+		}
+		end_run(tracer, run);
+		if (pid == child) {
+			child_status = status;
+			start_ending(tracer);
+		}
+	}
+	return child_status;
 }
 
 int trace_run(struct arena *arena, struct diag *diag, const struct process *command,
               const char *executable, const struct trace_hooks *hooks)
 {
 	long options = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
-	struct tracer tracer = { arena, executable, hooks, { 0 } };
+	struct tracer tracer = { .arena = arena, .executable = executable, .hooks = hooks };
 	int status;
 
 	fflush(NULL);
@@ -106,17 +168,6 @@ int trace_run(struct arena *arena, struct diag *diag, const struct process *comm
 		return -1;
 	}
 	kill(child, SIGCONT);
-	for (pid_t pid; (pid = waitpid(-1, &status, __WALL)) > 0 || errno == EINTR;) {
-		if (pid < 0)
-			continue;
-		void **run = map_slot(arena, &tracer.runs, &pid, sizeof(pid));
-		if (WIFSTOPPED(status)) {
-			resume(&tracer, pid, status, run);
-			continue;
-		}
-		end_run(&tracer, run);
-		if (pid == child)
-			break;
-	}
+	status = follow(&tracer, child);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

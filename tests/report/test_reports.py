@@ -100,5 +100,16 @@ class Reports(Case):
         self.assertIn("2 f9", (self.dir / "box.profile").read_text().splitlines())
         self.assertIn("status 4", self.call(CRUNCHGEN, "profile", "box.conf", "--", "sh", "-c", "exit 4", status=1).stderr)
 
+    def test_profile_of_a_program_that_outlives_the_command(self):
+        self.write("late.c", """#include <fcntl.h>
+            #include <unistd.h>
+            int main(void) { close(open("started", O_WRONLY)); char c;
+                return read(open("go", O_RDONLY), &c, 1) + write(1, "survived", 8); }""")
+        self.write("box.conf", "cc musl-gcc\nsrcdirs .\nprogs late\n")
+        done = self.call("sh", "-c", 'mkfifo started go; "$0" profile box.conf -- sh -c "late & cat started" && '
+                         'timeout 20 sh -c "echo >go"', CRUNCHGEN)
+        self.assertEqual(done.stdout, "survived")
+        self.assertIn("1 main", (self.dir / "box.profile").read_text().splitlines())
+
 
 main()
