@@ -1,15 +1,19 @@
 #include "base/file.h"
 
-#include "base/vec.h"
+#include "base/words.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdint.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { COPY_CHUNK = 1 << 30 };
 
 const char *path_join(struct arena *arena, const char *folder, const char *name)
 {
@@ -39,6 +43,13 @@ bool path_same(const char *one, const char *other)
 
 	return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
 	       a.st_ino == b.st_ino;
+}
+
+bool path_is_under(const char *path, const char *folder)
+{
+	const char *rest = text_after(path, folder);
+
+	return rest && (!*rest || *rest == '/' || TEXT_IS(folder, "/"));
 }
 
 const char *path_base(const char *path)
@@ -82,6 +93,13 @@ bool file_is_folder(const char *path)
 	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_newer(const struct stat *one, const struct stat *other)
+{
+	return one->st_mtim.tv_sec != other->st_mtim.tv_sec
+	               ? one->st_mtim.tv_sec > other->st_mtim.tv_sec
+	               : one->st_mtim.tv_nsec > other->st_mtim.tv_nsec;
+}
+
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size)
 {
 	VEC(char) text = { 0 };
@@ -107,6 +125,26 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 	return got == 0 ? text.items : NULL;
 }
 
+bool file_starts_with(const char *path, const char *magic)
+{
+	char start[16];
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	if (fd < 0)
+		return false;
+	ssize_t got = read(fd, start, sizeof(start));
+	close(fd);
+	return got >= (ssize_t)strlen(magic) && memcmp(start, magic, strlen(magic)) == 0;
+}
+
+bool file_contains(struct arena *arena, const char *path, const char *text)
+{
+	size_t size;
+	const char *bytes = file_read(arena, path, SIZE_MAX, &size);
+
+	return bytes && memmem(bytes, size, text, strlen(text));
+}
+
 bool file_same_contents(struct arena *arena, const char *one, const char *other)
 {
 	size_t size, other_size;
@@ -114,6 +152,30 @@ bool file_same_contents(struct arena *arena, const char *one, const char *other)
 	const char *other_bytes = bytes ? file_read(arena, other, size, &other_size) : NULL;
 
 	return other_bytes && other_size == size && memcmp(bytes, other_bytes, size) == 0;
+}
+
+bool file_copy(const char *from, const char *to, mode_t mode)
+{
+	int in = open(from, O_RDONLY | O_CLOEXEC);
+
+	if (in < 0)
+		return false;
+	int out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	ssize_t sent = out < 0 ? -1 : 1;
+	/* The first call shares blocks where the file system can; the second works anywhere. */
+	while (sent > 0)
+		if ((sent = copy_file_range(in, NULL, out, NULL, COPY_CHUNK, 0)) < 0)
+			sent = sendfile(out, in, NULL, COPY_CHUNK);
+	int cause = errno;
+	close(in);
+	errno = cause;
+	return out >= 0 && close(out) == 0 && sent == 0;
+}
+
+bool file_symlink(struct diag *diag, const char *target, const char *path)
+{
+	unlink(path);
+	return symlink(target, path) == 0 || diag_error(diag, IN_FILE(path), "cannot link: %m");
 }
 
 bool file_make_folders(struct arena *arena, struct diag *diag, const char *path)

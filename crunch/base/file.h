@@ -3,6 +3,7 @@
 
 #include "base/diag.h"
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* name, if it is absolute or folder is NULL; otherwise folder/name. */
@@ -12,6 +13,8 @@ const char *path_absolute(struct arena *arena, const char *path);
 const char *path_real(struct arena *arena, const char *path);
 /* Whether the two paths lead to one existing file or folder. */
 bool path_same(const char *one, const char *other);
+/* Whether the path is the folder or lies under it, going by the text alone. */
+bool path_is_under(const char *path, const char *folder);
 const char *path_base(const char *path);
 const char *path_folder(struct arena *arena, const char *path);
 /* The running tool's folder, and an entry of the data folder that is installed with it. */
@@ -20,10 +23,20 @@ const char *path_of_data(struct arena *arena, const char *name);
 
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+/* By the times of modification. */
+bool file_is_newer(const struct stat *one, const struct stat *other);
 
 /* The contents and a NUL byte, or NULL with errno set: EFBIG past the limit. size may be NULL. */
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
+/* A file that cannot be read fails each of these tests. magic has at most 16 bytes. */
+bool file_starts_with(const char *path, const char *magic);
+bool file_contains(struct arena *arena, const char *path, const char *text);
 bool file_same_contents(struct arena *arena, const char *one, const char *other);
+
+/* Copies a file to a new one. False with errno set. */
+bool file_copy(const char *from, const char *to, mode_t mode);
+/* Makes path a symlink, in place of any file there. */
+bool file_symlink(struct diag *diag, const char *target, const char *path);
 bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
 /* Removes a tree, read-only folders too, following no symlink. An absent one is no error. */
 bool file_remove_tree(struct diag *diag, const char *path);

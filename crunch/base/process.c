@@ -60,6 +60,14 @@ static pid_t spawn(struct arena *arena, const struct process *process, int outpu
 	return cause ? -1 : pid;
 }
 
+const char *process_prepend(struct arena *arena, const char *variable, const char *first)
+{
+	const char *rest = getenv(variable);
+
+	return rest && *rest ? arena_printf(arena, "%s=%s:%s", variable, first, rest)
+	                     : arena_printf(arena, "%s=%s", variable, first);
+}
+
 pid_t process_start(struct arena *arena, const struct process *process)
 {
 	if (!process->log)

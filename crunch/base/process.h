@@ -14,6 +14,9 @@ struct process {
 	bool append;     /* to the log */
 };
 
+/* "VARIABLE=FIRST:REST", where REST is the list that the variable holds now. */
+const char *process_prepend(struct arena *arena, const char *variable, const char *first);
+
 /* The child's id, or -1 with errno set. */
 pid_t process_start(struct arena *arena, const struct process *process);
 /* The exit status, or 128 plus the signal. */

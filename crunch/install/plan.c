@@ -49,13 +49,6 @@ static const char *real_folder(struct arena *arena, const char *path)
 	return TEXT_IS(path_base(name), "..") ? NULL : path_join(arena, parent, path_base(name));
 }
 
-static bool is_inside(const char *path, const char *root)
-{
-	const char *rest = text_after(path, root);
-
-	return rest && (!*rest || *rest == '/' || TEXT_IS(root, "/"));
-}
-
 /* The real path of a folder of the installation. NULL if it cannot be one; errno is then EXDEV for
  * one that is outside. */
 static const char *find_folder(struct planner *planner, const char *folder)
@@ -65,7 +58,7 @@ static const char *find_folder(struct planner *planner, const char *folder)
 	if (real)
 		return real;
 	real = real_folder(planner->arena, path_join(planner->arena, planner->root, folder));
-	if (real && !is_inside(real, planner->root)) {
+	if (real && !path_is_under(real, planner->root)) {
 		errno = EXDEV;
 		return NULL;
 	}

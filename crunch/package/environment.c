@@ -4,7 +4,6 @@
  */
 #include "base/file.h"
 #include "package/build.h"
-#include "package/inputs.h"
 #include "package/journal.h"
 #include "package/notes.h"
 
@@ -148,7 +147,7 @@ static bool make_stand_ins(const struct build *build)
 	if (!file_make_folders(arena, diag, bin))
 		return false;
 	VEC_EACH (name, &compilers)
-		if (!input_link(diag, "../recorder", path_join(arena, bin, *name)))
+		if (!file_symlink(diag, "../recorder", path_join(arena, bin, *name)))
 			return false;
 	if (pkg_config && !build->builder->config->libs_so.count &&
 	    !write_script(build, "bin/pkg-config",
@@ -193,7 +192,7 @@ static void add_search_path(struct build *build, const char *variable, enum expo
 
 	if (folders.count)
 		words_add(arena, &build->environment,
-		          input_extend_variable(arena, variable, words_join(arena, &folders, ":")));
+		          process_prepend(arena, variable, words_join(arena, &folders, ":")));
 }
 
 bool environment_prepare(struct build *build)
@@ -211,7 +210,7 @@ bool environment_prepare(struct build *build)
 	WORDS_ADD(arena, environment, "CC=cc", "CXX=c++", "CPP", "LDFLAGS", "MAKE", "MFLAGS",
 	          "MAKELEVEL", "MAKEOVERRIDES", "DESTDIR", "CMAKE_GENERATOR",
 	          "FORCE_UNSAFE_CONFIGURE=1", jobs_makeflags(builder->jobs),
-	          input_extend_variable(arena, "PATH", build_path(build, "bin")),
+	          process_prepend(arena, "PATH", build_path(build, "bin")),
 	          /* A repository around the work folder is not the package's. */
 	          arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", build->home));
 	/* Set but empty, these keep configure from adding "-g -O2". */

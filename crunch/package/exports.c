@@ -140,7 +140,7 @@ static bool note_built(const struct build *build, struct words *notes)
 	VEC_EACH (library, &libraries) {
 		const char *beside = path_folder(arena, *library);
 
-		if (!input_link(diag, *library, path_join(arena, folder, path_base(*library))))
+		if (!file_symlink(diag, *library, path_join(arena, folder, path_base(*library))))
 			return false;
 		if (strcmp(path_base(beside), ".libs") == 0)
 			beside = path_folder(arena, beside);

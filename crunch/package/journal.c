@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/process.h"
 #include "package/inputs.h"
 #include "package/notes.h"
 
@@ -27,7 +28,7 @@ const char *journal_prepare(struct arena *arena, struct diag *diag, const char *
 	const char *link = path_join(arena, home, "recorder");
 
 	if (!recorder || !file_make_folders(arena, diag, path_join(arena, home, "saved")) ||
-	    !input_link(diag, recorder, link) ||
+	    !file_symlink(diag, recorder, link) ||
 	    !notes_write(arena, diag, path_join(arena, home, "settings"), settings))
 		return NULL;
 	return link;
@@ -43,12 +44,11 @@ bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
 	/* LD_PRELOAD splits at spaces, but the search path does not. */
 	if (strchr(library, ' ')) {
 		words_add(arena, environment,
-		          input_extend_variable(arena, "LD_LIBRARY_PATH",
-		                                path_folder(arena, library)));
+		          process_prepend(arena, "LD_LIBRARY_PATH", path_folder(arena, library)));
 		library = path_base(library);
 	}
-	WORDS_ADD(arena, environment, input_extend_variable(arena, "LD_PRELOAD", library),
-	          input_extend_variable(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"),
+	WORDS_ADD(arena, environment, process_prepend(arena, "LD_PRELOAD", library),
+	          process_prepend(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"),
 	          arena_printf(arena, "%s=%s", RECORDER_VARIABLE, home));
 	return true;
 }
@@ -190,7 +190,7 @@ bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
 		return true;
 	VEC_EACH (link, &record->links)
 		VEC_EACH (arg, &link->args)
-			if (input_is_under(*arg, saved))
+			if (path_is_under(*arg, saved))
 				map_put(arena, &used, path_base(path_folder(arena, *arg)), *arg);
 	for (struct dirent *entry; ok && (entry = readdir(entries));)
 		if (entry->d_name[0] != '.' && !map_get(&used, entry->d_name))

@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "package/build.h"
-#include "package/inputs.h"
 #include "package/lookup.h"
 
 #include <string.h>
@@ -59,7 +58,7 @@ static bool add_build(struct builder *builder, const struct config_package *line
 	build.tree.source = path_real(arena, line->path);
 	build.home = source->home = arena_printf(arena, "%s/packages/%s", builder->work,
 	                                         folder_name(arena, build.name));
-	if (input_is_under(build.tree.source, path_folder(arena, build.home)) ||
+	if (path_is_under(build.tree.source, path_folder(arena, build.home)) ||
 	    strcmp(build.tree.source, builder->work) == 0)
 		return diag_error(builder->diag, line->place,
 		                  "the package %s is where crunchgen builds; choose another --work",
@@ -96,7 +95,7 @@ static void warn_of_later_links(struct arena *arena, struct diag *diag,
 	if (stat(source->path, &record) != 0)
 		return;
 	VEC_EACH (link, &source->record.links) {
-		if (stat(link->output, &output) != 0 || !input_is_newer(&output, &record) ||
+		if (stat(link->output, &output) != 0 || !file_is_newer(&output, &record) ||
 		    !strstr(words_join(arena, &link->args, " "), files))
 			continue;
 		diag_warning(diag, source->place, "%s has changed since it was recorded",

@@ -5,7 +5,6 @@
  */
 #include "base/file.h"
 #include "package/build.h"
-#include "package/inputs.h"
 #include "package/journal.h"
 #include "package/notes.h"
 
@@ -77,7 +76,7 @@ static void remove_target(const struct build *build, const char *target)
 	const char *folder = path_real(arena, path_folder(arena, target));
 	const char *name = path_base(target);
 
-	if (!input_is_under(folder, build->home))
+	if (!path_is_under(folder, build->home))
 		return;
 	unlink(target);
 	/* To make, a libtool object is the .lo file that describes it. */
@@ -131,7 +130,7 @@ static void settle(struct build *build, struct map *states, struct journal_compi
 	size_t kept = 0;
 
 	VEC_EACH (read, &compile->reads) {
-		bool inside = input_is_under(read->path, build->home);
+		bool inside = path_is_under(read->path, build->home);
 
 		if (has_changed(arena, states, read)) {
 			if (inside || !*(const char *)map_get(states, read->path))

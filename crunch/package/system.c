@@ -1,7 +1,6 @@
 /* The commands that configure, build and install a package, for each build system. */
 #include "base/file.h"
 #include "package/build.h"
-#include "package/inputs.h"
 
 #include <string.h>
 
@@ -133,7 +132,7 @@ struct process system_configure(const struct build *build)
 
 	switch (build->system) {
 	case SYSTEM_AUTOCONF:
-		if (!input_starts_with(build_path(build, "tree/configure"), "#!"))
+		if (!file_starts_with(build_path(build, "tree/configure"), "#!"))
 			words_add(arena, &process.argv, "sh");
 		words_add(arena, &process.argv, "./configure");
 		autotools_add_options(build, &process.argv);
@@ -188,7 +187,7 @@ struct process system_install(const struct build *build)
 	 */
 	if (build->build_args.count || build->system == SYSTEM_MAKE ||
 	    (build->system == SYSTEM_AUTOCONF &&
-	     !input_contains(arena, build_path(build, "tree/Makefile"), "$(DESTDIR)")))
+	     !file_contains(arena, build_path(build, "tree/Makefile"), "$(DESTDIR)")))
 		return (struct process){ 0 };
 	const char *stage = arena_printf(arena, "DESTDIR=%s", build_path(build, "stage"));
 	/* Such makefiles seldom quote it. */

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "package/inputs.h"
 
 #include <string.h>
 #include <sys/utsname.h>
@@ -91,8 +90,8 @@ static bool lend_kernel_headers(const struct probe *probe, struct toolchain *too
 
 			if (!file_is_folder(path))
 				continue;
-			if (!input_link(probe->diag, path,
-			                path_join(arena, toolchain->headers, names[i])))
+			if (!file_symlink(probe->diag, path,
+			                  path_join(arena, toolchain->headers, names[i])))
 				return false;
 			break;
 		}

@@ -1,7 +1,6 @@
 #include "package/tree.h"
 
 #include "base/file.h"
-#include "package/inputs.h"
 #include "package/notes.h"
 
 #include <dirent.h>
@@ -61,7 +60,7 @@ static void follow_link(const struct scan *scan, const char *path, struct tree_f
 
 	if (readlink(path, text, sizeof(text) - 1) < 0 || !realpath(path, real)) {
 		file->target = arena_strdup(arena, text);
-	} else if (input_is_under(real, scan->tree->source)) {
+	} else if (path_is_under(real, scan->tree->source)) {
 		struct words steps = { 0 };
 
 		for (const char *at = file->name; (at = strchr(at, '/')); at++)
@@ -72,7 +71,7 @@ static void follow_link(const struct scan *scan, const char *path, struct tree_f
 		bool stays = *text == '/' && !file_is_regular(real);
 
 		VEC_EACH (folder, &scan->open)
-			stays |= input_is_under(*folder, real) || strcmp(real, "/") == 0;
+			stays |= path_is_under(*folder, real) || strcmp(real, "/") == 0;
 		if (stays || stat(real, &file->status) != 0)
 			file->target = arena_strdup(arena, real);
 	}
@@ -142,7 +141,7 @@ static bool write_index(struct arena *arena, struct diag *diag, const struct tre
 
 static bool is_program(const struct tree_file *file, const char *path)
 {
-	return (file->status.st_mode & S_IXUSR) && input_starts_with(path, "\177ELF");
+	return (file->status.st_mode & S_IXUSR) && file_starts_with(path, "\177ELF");
 }
 
 static bool is_product(const struct tree_file *file, const char *path)
@@ -165,7 +164,7 @@ static bool copy_file(struct arena *arena, struct diag *diag, const struct tree 
 	struct timespec times[2] = { { 0 }, file->status.st_mtim };
 
 	if (file->target)
-		return input_link(diag, file->target, to);
+		return file_symlink(diag, file->target, to);
 	if (S_ISDIR(file->status.st_mode))
 		return file_make_folders(arena, diag, to);
 	/*
@@ -180,7 +179,7 @@ static bool copy_file(struct arena *arena, struct diag *diag, const struct tree 
 	if (strcmp(path_base(to), "configure") == 0)
 		mode |= S_IXUSR;
 	unlink(to);
-	if (!input_copy(from, to, mode) || utimensat(AT_FDCWD, to, times, 0) != 0)
+	if (!file_copy(from, to, mode) || utimensat(AT_FDCWD, to, times, 0) != 0)
 		return diag_error(diag, IN_FILE(from), "cannot copy it to %s: %m", to);
 	return true;
 }
@@ -232,10 +231,7 @@ static bool is_same(const char *source, const struct tree_file *file, const char
 	    ((status.st_mode ^ file->status.st_mode) & S_IXGRP))
 		return false;
 	struct arena *scratch = arena_new();
-	size_t sizes[2];
-	const char *one = file_read(scratch, source, SIZE_MAX, &sizes[0]);
-	const char *other = file_read(scratch, copy, SIZE_MAX, &sizes[1]);
-	bool same = one && other && sizes[0] == sizes[1] && memcmp(one, other, sizes[0]) == 0;
+	bool same = file_same_contents(scratch, source, copy);
 	arena_free(scratch);
 	return same;
 }

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "package/inputs.h"
 #include "package/journal.h"
 #include "package/notes.h"
 

@@ -111,7 +111,7 @@ static const char *save(const struct recorder *recorder, const char *path, const
 	const char *copy = path_join(arena, folder, path_base(path));
 
 	mkdir(folder, 0777);
-	if (!input_copy(path, copy, 0666) && errno != EEXIST) {
+	if (!file_copy(path, copy, 0666) && errno != EEXIST) {
 		warn("cannot copy %s to %s", path, copy);
 		unlink(copy);
 		exit(EXIT_FAILURE);
@@ -127,11 +127,11 @@ static void note_argument(const struct recorder *recorder, struct words *notes, 
 	notes_add(arena, notes, JOURNAL_ARG, word);
 	/* A thin archive or a linker script would lose its meaning elsewhere. */
 	if (!file || input_is_shared(file) ||
-	    !(input_starts_with(file, "\177ELF") || input_starts_with(file, "!<arch>") ||
-	      input_starts_with(file, "BC\xc0\xde")))
+	    !(file_starts_with(file, "\177ELF") || file_starts_with(file, "!<arch>") ||
+	      file_starts_with(file, "BC\xc0\xde")))
 		return;
 	file = path_join(arena, recorder->folder, file);
-	if (input_is_under(file, path_join(arena, recorder->home, "saved")))
+	if (path_is_under(file, path_join(arena, recorder->home, "saved")))
 		return;
 	const char *state = state_of_file(arena, file);
 	notes_add(arena, notes, JOURNAL_INPUT, file);

@@ -5,7 +5,6 @@
  */
 #include "base/file.h"
 #include "base/process.h"
-#include "package/inputs.h"
 #include "package/notes.h"
 #include "package/recorder/recorder.h"
 
@@ -116,7 +115,7 @@ int main(int argc, char **argv)
 	recorder.links_static = words_contain(&mode, "static");
 	compiler = path_absolute(arena, compiler);
 	/* A package may build and run a compiler of its own. */
-	bool is_own = input_is_under(compiler, home) && !input_is_under(compiler, shims);
+	bool is_own = path_is_under(compiler, home) && !path_is_under(compiler, shims);
 	recorder.observes = is_own || words_contain(&mode, "observe");
 	if (recorder.observes)
 		words_add(arena, &recorder.driver, compiler);
