@@ -12,6 +12,8 @@ static void report(struct diag *diag, struct place place, const char *kind, cons
 {
 	int saved = errno; /* for %m */
 
+	if (!diag->stream)
+		return;
 	diag_progress_end(diag);
 	fputs(place.file ? place.file : program_invocation_short_name, diag->stream);
 	if (place.line)
@@ -51,7 +53,7 @@ void diag_note(struct diag *diag, const char *format, ...)
 	char *text;
 
 	va_start(args, format);
-	int length = diag->muted ? -1 : vasprintf(&text, format, args);
+	int length = diag->muted || !diag->stream ? -1 : vasprintf(&text, format, args);
 	va_end(args);
 	if (length < 0)
 		return;
@@ -64,7 +66,7 @@ void diag_progress(struct diag *diag, size_t done, size_t total, const char *lab
 {
 	struct winsize size;
 
-	if (diag->quiet || ioctl(fileno(diag->stream), TIOCGWINSZ, &size) != 0)
+	if (diag->quiet || !diag->stream || ioctl(fileno(diag->stream), TIOCGWINSZ, &size) != 0)
 		return;
 	int room = (size.ws_col ? size.ws_col : 80) - 1;
 	fputs("\r\033[K", diag->stream);

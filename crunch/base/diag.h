@@ -15,8 +15,8 @@ struct place {
 #define IN_FILE(path) ((struct place){ .file = (path) })
 
 struct diag {
-	FILE *stream;
-	bool quiet; /* no progress, warnings or their notes */
+	FILE *stream; /* NULL to say nothing, for a caller that only wants the outcome */
+	bool quiet;   /* no progress, warnings or their notes */
 	unsigned errors;
 	bool muted, progress_shown; /* private */
 };

@@ -55,21 +55,11 @@ bool bsd_build(struct arena *arena, struct diag *diag, const struct bsd_request 
 	                   pipeline_crunch(arena, diag, config, capture, &options));
 }
 
-static bool is_crunched(struct arena *arena, const char *path)
-{
-	struct diag silent = { .stream = fopen("/dev/null", "we") };
-	bool crunched = silent.stream && manifest_read(arena, &silent, path);
-
-	if (silent.stream)
-		fclose(silent.stream);
-	return crunched;
-}
-
 bool bsd_clean(struct arena *arena, struct diag *diag, const struct bsd_request *request)
 {
 	const char *binary = request->binary, *work = arena_printf(arena, "%s.work", binary);
 
-	if (file_is_regular(binary) && is_crunched(arena, binary) && unlink(binary) != 0)
+	if (manifest_read(arena, &(struct diag){ 0 }, binary) && unlink(binary) != 0)
 		return diag_error(diag, IN_FILE(binary), "cannot remove: %m");
 	if (!file_is_regular(path_join(arena, work, "lock")))
 		return true;

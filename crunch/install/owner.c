@@ -17,14 +17,8 @@ static const struct build *read_build(struct owner *owner, const char *path)
 	size_t size;
 	const struct executable *executable = executable_open(scratch, path, &problem);
 
-	if (executable && (bytes = executable_section(executable, MANIFEST_SECTION, &size))) {
-		struct diag ignored = { .stream = fmemopen(NULL, 1, "w+") };
-
-		if (ignored.stream) {
-			manifest = manifest_decode(owner->arena, &ignored, path, bytes, size);
-			fclose(ignored.stream);
-		}
-	}
+	if (executable && (bytes = executable_section(executable, MANIFEST_SECTION, &size)))
+		manifest = manifest_decode(owner->arena, &(struct diag){ 0 }, path, bytes, size);
 	arena_free(scratch);
 	if (!manifest || strcmp(manifest->binary, owner->name) != 0)
 		return &foreign;

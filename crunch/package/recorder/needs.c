@@ -25,14 +25,8 @@ const char *needs_find_library(struct arena *arena, const struct words *args, co
 /* The command's output, or NULL if it fails. */
 static const char *ask(struct arena *arena, const struct words *command)
 {
-	struct diag silent = { .stream = fopen("/dev/null", "we") };
-
-	if (!silent.stream)
-		return NULL;
-	const char *text =
-		process_output(arena, &silent, NOWHERE, "", &(struct process){ .argv = *command });
-	fclose(silent.stream);
-	return text;
+	return process_output(arena, &(struct diag){ 0 }, NOWHERE, "",
+	                      &(struct process){ .argv = *command });
 }
 
 /* NAME, for -lNAME or a path to libNAME.a, unless it is a part of libc. */
