@@ -27,8 +27,7 @@ static inline bool diag_false(int ignored)
 	(void)ignored;
 	return false;
 }
-/* Prints "file:line: message". Its value is false, visibly so to analysers, for callers to return.
- */
+/* Prints "file:line: message". Its value is false, even to analysers, for callers to return. */
 #define diag_error(diag, ...) diag_false((diag_fail(diag, __VA_ARGS__), 0))
 
 void diag_warning(struct diag *diag, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);

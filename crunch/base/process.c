@@ -116,8 +116,7 @@ bool process_report(struct arena *arena, struct diag *diag, struct place place, 
 		note_tail(diag, log);
 		diag_note(diag, "whole log: %s", process->log);
 	}
-	/* The tool's own word for it may not have fitted in the log, and it has freed its output.
-	 */
+	/* The tool's own word for it may not have fitted in the log, and its output is gone. */
 	struct statvfs disk;
 	const char *folder = process->log ? path_folder(arena, process->log) : NULL;
 	if (folder && statvfs(folder, &disk) == 0 && disk.f_blocks &&

@@ -70,8 +70,7 @@ struct words line_shared(const struct workshop *workshop, const struct words *li
 				add_search_folder(arena, &line, *folder);
 	}
 
-	/* In BSD's one link, what any program pulls serves all, so configs are careless of order.
-	 */
+	/* In BSD's one link, what any program pulls serves all, so configs ignore order. */
 	bool grouped = libs->count + kept->count > 1 && !has_group(libs);
 	if (grouped)
 		words_add(arena, &line, "-Wl,--start-group");

@@ -36,8 +36,7 @@ static const char *find_makefile(struct arena *arena, const struct config *confi
 
 	if (program->makefile)
 		return path_join(arena, folder, program->makefile);
-	/* FreeBSD lets one in the current folder stand in. Makefile.in and the like are not that.
-	 */
+	/* FreeBSD lets one in the current folder stand in. Makefile.in is no such file. */
 	if (config->options.dialect == DIALECT_FREEBSD && file_is_regular(override) &&
 	    !TEXT_IS(program->name, "in", "am", "inc"))
 		return path_absolute(arena, override);

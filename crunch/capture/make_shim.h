@@ -15,7 +15,7 @@ struct make_shims {
 };
 
 struct make_note {
-	struct words rule; /* as depends_read gives it */
+	struct words rule; /* as rule_read gives it */
 	struct timespec started;
 };
 

@@ -64,40 +64,21 @@ bool workshop_check_compiler(struct workshop *workshop, struct place place)
 	                   &workshop->compiler_key);
 }
 
-struct step {
+struct archiving {
 	struct workshop *workshop;
 	struct stamp stamp;
-	const char *output, *stamp_path;
+	const char *archive, *stamp_path;
 };
 
-static bool finish_step(struct jobs *jobs, const struct task *task, int status)
+static bool archived(struct jobs *jobs, const struct task *task, int status)
 {
-	struct step *step = task->context;
+	struct archiving *step = task->context;
 	struct arena *arena = step->workshop->arena;
 
 	(void)jobs, (void)status;
-	stamp_add(arena, &step->stamp, step->output);
+	stamp_add(arena, &step->stamp, step->archive);
 	return stamp_write(arena, step->workshop->diag, &step->stamp, step->stamp_path,
 	                   &task->process.argv);
-}
-
-void workshop_add_step(struct workshop *workshop, struct task task, const struct words *inputs,
-                       const char *output)
-{
-	struct arena *arena = workshop->arena;
-	struct step *step = ARENA_NEW(arena, struct step);
-
-	*step = (struct step){ workshop, .output = output,
-		               .stamp_path = arena_printf(arena, "%s.stamp", output) };
-	if (stamp_is_fresh(arena, step->stamp_path, &task.process.argv))
-		return;
-	VEC_EACH (input, inputs)
-		stamp_add(arena, &step->stamp, *input);
-	unlink(output);
-	task.process.log = arena_printf(arena, "%s.log", output);
-	task.done = finish_step;
-	task.context = step;
-	jobs_add(workshop->jobs, &task);
 }
 
 void workshop_add_archive(struct workshop *workshop, struct place place,
@@ -105,13 +86,24 @@ void workshop_add_archive(struct workshop *workshop, struct place place,
 {
 	struct arena *arena = workshop->arena;
 	const char *named = getenv("AR");
-	struct task task = { .process.argv = words_split(arena, named ? named : ""),
+	struct archiving *step = ARENA_NEW(arena, struct archiving);
+	struct task task = { .process = { .argv = words_split(arena, named ? named : ""),
+		                          .log = arena_printf(arena, "%s.log", archive) },
 		             .place = place,
-		             .what = arena_printf(arena, "archiving %s", path_base(archive)) };
+		             .what = arena_printf(arena, "archiving %s", path_base(archive)),
+		             .done = archived,
+		             .context = step };
 
+	*step = (struct archiving){ workshop, .archive = archive,
+		                    .stamp_path = arena_printf(arena, "%s.stamp", archive) };
 	if (!task.process.argv.count)
 		words_add(arena, &task.process.argv, "ar");
 	WORDS_ADD(arena, &task.process.argv, "qcsD", archive);
 	words_add_all(arena, &task.process.argv, objects);
-	workshop_add_step(workshop, task, objects, archive);
+	if (stamp_is_fresh(arena, step->stamp_path, &task.process.argv))
+		return;
+	VEC_EACH (object, objects)
+		stamp_add(arena, &step->stamp, *object);
+	unlink(archive);
+	jobs_add(workshop->jobs, &task);
 }

@@ -27,9 +27,6 @@ const char *workshop_folder(struct workshop *workshop, const char *kind, const c
  */
 bool workshop_check_compiler(struct workshop *workshop, struct place place);
 
-/* Runs the task, which makes output from the inputs, unless that is up to date. */
-void workshop_add_step(struct workshop *workshop, struct task task, const struct words *inputs,
-                       const char *output);
-/* The same, for an archive of the objects. */
+/* Queues the making of an archive of the objects, unless it is up to date. */
 void workshop_add_archive(struct workshop *workshop, struct place place,
                           const struct words *objects, const char *archive);

@@ -106,11 +106,13 @@ static bool write_table(struct arena *arena, struct diag *diag, const struct bsd
 
 	if (!output_open(arena, diag, &output, request->c_file, 0666))
 		return false;
-	fputs("/*\n * Written by crunchgen: each name and the program that it runs. The binary has "
-	      "a "
-	      "table of its\n * own, so editing this file does not change it.\n */\n"
-	      "const struct crunched_name {\n\tconst char *name, *program;\n} crunched_names[] = "
-	      "{\n",
+	fputs("/*\n"
+	      " * Written by crunchgen: each name and the program that it runs. The binary has\n"
+	      " * a table of its own, so editing this file does not change it.\n"
+	      " */\n"
+	      "const struct crunched_name {\n"
+	      "\tconst char *name, *program;\n"
+	      "} crunched_names[] = {\n",
 	      output.stream);
 	VEC_EACH (name, &config->names) {
 		fputs("\t{ ", output.stream);

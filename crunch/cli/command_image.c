@@ -1,3 +1,4 @@
+/* crunchgen image: an initramfs or a root tarball around a binary. */
 #include "cli/command.h"
 #include "cli/mode.h"
 #include "image/image.h"

@@ -1,3 +1,4 @@
+/* crunchgen install: a binary and a link for each of its names. */
 #include "cli/command.h"
 #include "cli/mode.h"
 #include "install/install.h"

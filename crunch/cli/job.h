@@ -24,6 +24,5 @@ struct job {
 
 /* False if the flag is not one of the above, or its argument is bad. */
 bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *argument);
-/* Reads the config, fills in the default options, and captures the link
- * lines. */
+/* Reads the config, fills in the default options, and captures the link lines. */
 bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path);

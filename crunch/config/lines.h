@@ -23,4 +23,5 @@ struct config_text {
 	struct words files;
 };
 
+/* Fills in a zeroed text. False after reporting a file that cannot be read, or a limit. */
 bool lines_read(struct arena *arena, struct diag *diag, const char *path, struct config_text *text);

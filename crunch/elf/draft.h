@@ -1,4 +1,8 @@
-/* A relocatable object opened for editing. Sections keep their numbers; new ones go last. */
+/*
+ * A relocatable object opened for editing in place, as crunchide does. It keeps libelf's own
+ * headers and data, so that whatever is not edited is written back as it was, for any machine.
+ * Sections keep their numbers; new ones go last. Objects to be linked are read as tables.h has it.
+ */
 #pragma once
 
 #include "base/diag.h"

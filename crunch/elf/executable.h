@@ -7,7 +7,7 @@ struct executable {
 	const char *bytes; /* the whole file, mapped until the arena is freed */
 	size_t size;
 	const char *interpreter; /* the dynamic loader that it needs, or NULL if it is static */
-	struct Elf *elf;         /* private */
+	struct Elf *elf;         /* for this folder only */
 };
 
 /* NULL unless path is a whole ELF executable, with the reason in problem. */

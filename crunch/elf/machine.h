@@ -26,8 +26,7 @@ enum reloc_role {
 	RELOC_TLS_CALL,    /* that call */
 	RELOC_HINT,        /* lets the linker shrink code, which would undo the layout */
 	RELOC_DESCRIBES,   /* from an unwind record to the code that it covers */
-	RELOC_COMPANION, /* not in the object: from code to its unwind record, or an FDE to its CIE
-	                  */
+	RELOC_COMPANION,   /* ours: from code to its unwind record, or an FDE to its CIE */
 };
 
 /* code holds the bytes being patched, or is NULL if they are not instructions. */

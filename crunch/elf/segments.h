@@ -1,4 +1,4 @@
-/* The program headers of a linked executable. */
+/* The segments and sections of a linked executable, in the order of its headers. */
 #pragma once
 
 #include "base/vec.h"
@@ -17,7 +17,7 @@ struct section_sizes {
 	struct section_size {
 		const char *name;
 		uint64_t address, size;
-		bool in_file;
+		bool in_file; /* false for .bss and the like */
 	} * items;
 	size_t count, capacity;
 };

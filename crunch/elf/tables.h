@@ -1,4 +1,8 @@
-/* An ELF object as plain tables, whatever its class: what is read, and what is written. */
+/*
+ * An ELF object as plain tables with no libelf types: what the load stage reads, and what the emit
+ * stage writes. Reading loses what a link has no use for, so it cannot serve to edit an object;
+ * draft.h does that.
+ */
 #pragma once
 
 #include "base/diag.h"

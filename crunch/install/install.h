@@ -19,4 +19,5 @@ struct install_options {
 	FILE *log; /* receives a line for each change, or NULL */
 };
 
+/* False after reporting. If a file is in the way, nothing has changed. */
 bool install_run(struct arena *arena, struct diag *diag, const struct install_options *options);

@@ -49,8 +49,7 @@ static const char *real_folder(struct arena *arena, const char *path)
 	return TEXT_IS(path_base(name), "..") ? NULL : path_join(arena, parent, path_base(name));
 }
 
-/* The real path of a folder of the installation. NULL if it cannot be one; errno is then EXDEV for
- * one that is outside. */
+/* The real path of a folder of the installation, or NULL with errno set: EXDEV if outside. */
 static const char *find_folder(struct planner *planner, const char *folder)
 {
 	const char *real = map_get(&planner->folders, folder);

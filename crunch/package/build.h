@@ -80,8 +80,7 @@ enum refresh { REFRESH_FAILED, REFRESH_DONE, REFRESH_FROM_SCRATCH };
 bool refresh_note_configured(const struct build *build);
 /* Updates the copy, and removes the objects whose sources or headers have changed. */
 enum refresh refresh_before_make(struct build *build);
-/* Saves the links. After a success, checks that nothing stale is left, and stamps the outside
- * files. */
+/* Saves the links. After a success, checks for stale objects and stamps the outside files. */
 enum refresh refresh_after_make(struct build *build, bool succeeded);
 
 /* exports.c: HOME/exports tells later packages where this one's libraries are. */

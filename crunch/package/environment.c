@@ -132,8 +132,7 @@ static bool make_stand_ins(const struct build *build)
 	const char *target = build->builder->toolchain->target;
 	const char *bin = build_path(build, "bin"), *pkg_config = process_find(arena, "pkg-config");
 	struct words compilers = { 0 };
-	/* A cache in front of the recorder would not see its flags. The config's own is behind it.
-	 */
+	/* A cache in front of the recorder would miss its flags. The config's is behind it. */
 	const char *launch = "case $1 in -*) exit 0 ;; esac\nexec \"$@\"";
 	/* No manual goes into the binary, so the want of this tool should not stop a build. */
 	const char *no_manual = "while [ $# != 0 ]; do\n"

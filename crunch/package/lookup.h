@@ -18,4 +18,5 @@ struct packages {
 	struct map by_name; /* a program's name to its struct candidates */
 };
 
+/* Fills in by_name, once every source has its record. */
 void lookup_index(struct arena *arena, struct packages *packages);

@@ -29,11 +29,12 @@ struct invocation {
 	struct words words;             /* as given, with response files expanded */
 	VEC(struct argument) arguments; /* all but -c, -o and -x */
 	enum action action;
-	const char *output; /* -o, or NULL */
-	const char
-		*dependencies; /* the file that the build asked for, "" for the default, or NULL */
-	bool is_probe;         /* a test by configure, CMake or Meson */
+	const char *output;       /* -o, or NULL */
+	const char *dependencies; /* the -MF file, "" for the default, or NULL for none */
+	bool is_probe;            /* a test by configure, CMake or Meson */
 };
 
+/* argv holds only the arguments. folder is where the command runs. */
 struct invocation invocation_parse(struct arena *arena, const char *folder, char **argv);
+/* Appends the words that stand for the argument. */
 void argument_add(struct arena *arena, struct words *words, const struct argument *argument);

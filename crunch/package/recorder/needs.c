@@ -85,8 +85,7 @@ struct words needs_of_link(const struct recorder *recorder, const struct words *
 	struct words search = { 0 };
 	words_add_all(arena, &search, command);
 	words_add_all(arena, &search, &all);
-	/* One that is not installed as an archive may well be one that this program can do without.
-	 */
+	/* The program may well do without one that is not installed as an archive. */
 	VEC_EACH (word, &all) {
 		const char *name = text_after(*word, "-l");
 

@@ -20,8 +20,7 @@ int recorder_run(const struct recorder *recorder, const struct words *command);
 /* A build that cannot be journalled must not seem to succeed, so this exits on failure. */
 void recorder_journal(const struct recorder *recorder, const struct words *notes);
 
-/* Each returns an exit status. target is what the build would remake to compile the source again.
- */
+/* Each returns an exit status. Removing target makes the build compile the source again. */
 int compile_source(const struct recorder *recorder, const struct argument *source,
                    const char *object, const char *target);
 int compile_all(const struct recorder *recorder);
