@@ -129,17 +129,29 @@ static void queue(struct workshop *workshop, const struct unit *unit, const stru
 	jobs_add(workshop->jobs, &task);
 }
 
+/* With special objs, sources in different folders may have one name. */
+static const char *object_of(struct arena *arena, const struct unit *unit, const char *source,
+                             struct map *taken)
+{
+	const char *object = arena_printf(arena, "%s/%s.o", unit->output, path_base(source));
+
+	for (unsigned number = 2; map_get(taken, object); number++)
+		object = arena_printf(arena, "%s/%s.%u.o", unit->output, path_base(source), number);
+	map_put(arena, taken, object, source);
+	return object;
+}
+
 bool compile_unit(struct workshop *workshop, const struct unit *unit, struct words *objects)
 {
 	struct arena *arena = workshop->arena;
+	struct map taken = { 0 };
 
 	if (!unit->output || !workshop_check_compiler(workshop, unit->place))
 		return false;
 	VEC_EACH (source, &unit->sources) {
 		bool cxx = sources_language(*source) == LANGUAGE_CXX;
 		struct words driver = compile_driver(workshop, unit->place, cxx), command = { 0 };
-		const char *object =
-			arena_printf(arena, "%s/%s.o", unit->output, path_base(*source));
+		const char *object = object_of(arena, unit, *source, &taken);
 
 		if (!driver.count)
 			return false;

@@ -44,6 +44,12 @@ class Makefiles(TreeCase):
                               f"special {name} mf_name Other.mk\n" for name in "ab"))
         self.assertEqual(self.says("bsd", "a", "b"), ["small", "a", "b"])
 
+    def test_objs_of_one_name_in_two_folders(self):
+        self.write("src/q/x/part.c", MAIN)
+        self.write("src/q/y/part.c", 'const char *word(void) { return "both"; }\n')
+        self.crunch("srcdirs src\nprogs q\nspecial q objs x/part.o y/part.o\n")
+        self.assertEqual(self.says("q"), ["both"])
+
     def test_prog_alone_generated_header_and_cxx(self):
         self.write("src/one/one.c", '#include "made.h"\n' + MAIN)
         self.write("src/one/Makefile", "PROG= one\nSRCS= one.c made.h\nCFLAGS+= -I.\nmade.h:\n"
