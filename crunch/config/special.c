@@ -2,8 +2,10 @@
 #include "base/file.h"
 #include "config/parser.h"
 #include "config/paths.h"
+#include "manifest/manifest.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 static void read_srcdir(struct parser *parser)
@@ -103,22 +105,17 @@ static void read_privileged(struct parser *parser)
 static void read_dir(struct parser *parser)
 {
 	struct declared *declared = map_get(&parser->declared, parser->program->name);
-	struct words parts = { 0 };
-	bool printable = true;
+	const char *folder = manifest_clean_path(parser->arena, parser->args.items[0]);
+	bool fits = folder && *folder && strlen(folder) + 1 + NAME_MAX < PATH_MAX;
 
-	for (const char *at = parser->args.items[0]; *at; at++)
-		printable &= !iscntrl((unsigned char)*at);
-	for (char *rest = arena_strdup(parser->arena, parser->args.items[0]); rest;) {
-		const char *part = strsep(&rest, "/");
-
-		if (!TEXT_IS(part, "", "."))
-			words_add(parser->arena, &parts, part);
-	}
-	if (!printable || !parts.count || words_contain(&parts, ".."))
+	for (const char *at = folder; fits && *at; at++)
+		fits = !iscntrl((unsigned char)*at);
+	if (fits)
+		declared->folder = folder;
+	else
 		diag_error(parser->diag, parser->line->place,
-		           "the folder of '%s' must lie below the install folder, as sbin does",
+		           "the folder of '%s' must be a path below the install folder, as sbin is",
 		           parser->program->name);
-	declared->folder = words_join(parser->arena, &parts, "/");
 }
 
 const struct directive special_directives[] = {

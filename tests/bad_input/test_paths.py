@@ -57,7 +57,8 @@ class Paths(Case):
     def test_names_that_would_leave_the_install_folder_are_refused(self):
         self.write("src/tool.c", "int main(void) { return 0; }")
         for line in ("ln tool ../escape", "ln tool ..", "ln tool /etc/escape", "progs ../src/tool",
-                     "alias a/b tool x", "special tool dir ../up", "special tool dir bin/../.."):
+                     "alias a/b tool x", "special tool dir ../up", "special tool dir bin/../..",
+                     "special tool dir " + "x" * 256, "special tool dir " + "x/" * 2048):
             with self.subTest(line):
                 errors = self.crunch(f"srcdirs src\nprogs tool\n{line}\n", status=1).stderr
                 self.assertIn("box.conf:3:", errors)

@@ -139,7 +139,7 @@ static void every_error_names_its_line(void **state)
 		"x:2: unknown directive 'porgs'\n  did you mean 'progs'?\n"
 		"x:3: unknown special keyword 'objpath'\n  did you mean 'objpaths'?\n"
 		"x:4: expected: special PROG KEYWORD [WORD...]\n"
-		"x:5: the folder of 'a' must lie below the install folder, as sbin does\n"
+		"x:5: the folder of 'a' must be a path below the install folder, as sbin is\n"
 		"x:6: expected: ln PROG NAME...\n"
 		"x:7: expected: arena on|off\n"
 		"x:8: expected: special PROG privileged\n"
