@@ -5,25 +5,39 @@
 
 #include <string.h>
 
+/* NAME.c may well be the source of NAME. Ours and BSD's both say who wrote them. */
+static bool name_by_default(struct arena *arena, struct diag *diag, const char **path,
+                            const char *name, char flag)
+{
+	if (*path)
+		return true;
+	*path = name;
+	if (!file_is_regular(name) || file_contains(arena, name, "by crunchgen"))
+		return true;
+	diag_error(diag, IN_FILE(name),
+	           "this output would replace a file that crunchgen did not write");
+	diag_note(diag, "remove it, or name the output with -%c FILE", flag);
+	return false;
+}
+
 static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_request *request,
                          const struct config *config)
 {
 	if (!request->binary)
 		request->binary = config->name;
-	if (!request->makefile)
-		request->makefile = arena_printf(arena, "%s.mk", config->name);
-	if (!request->c_file)
-		request->c_file = arena_printf(arena, "%s.c", config->name);
+	if (!request->step && (!name_by_default(arena, diag, &request->makefile,
+	                                        arena_printf(arena, "%s.mk", config->name), 'm') ||
+	                       !name_by_default(arena, diag, &request->c_file,
+	                                        arena_printf(arena, "%s.c", config->name), 'c')))
+		return false;
 	const char *outputs[] = { request->binary, request->makefile, request->c_file };
 	const char *header = request->options.header;
 
 	for (size_t i = 0; i < (request->step ? 1 : COUNT_OF(outputs)); i++) {
 		const char *path = outputs[i];
 		bool clashes = !*path_base(path) || file_is_folder(path) ||
-		               (header && path_same(path, header));
+		               config_has_file(config, path) || (header && path_same(path, header));
 
-		VEC_EACH (file, &config->files)
-			clashes |= path_same(path, *file);
 		for (size_t j = 0; j < i; j++)
 			clashes |= strcmp(path, outputs[j]) == 0;
 		if (clashes) {

@@ -195,6 +195,14 @@ struct config *config_read_with(struct arena *arena, struct diag *diag, const ch
 	return config;
 }
 
+bool config_has_file(const struct config *config, const char *path)
+{
+	VEC_EACH (file, &config->files)
+		if (path_same(path, *file))
+			return true;
+	return false;
+}
+
 struct config *config_read(struct arena *arena, struct diag *diag, const char *path)
 {
 	return config_read_with(arena, diag, path, &(struct config_options){ 0 });

@@ -94,6 +94,8 @@ struct config {
 struct config *config_read(struct arena *arena, struct diag *diag, const char *path);
 struct config *config_read_with(struct arena *arena, struct diag *diag, const char *path,
                                 const struct config_options *options);
+/* Whether the path leads to the config, or to a file that it includes. */
+bool config_has_file(const struct config *config, const char *path);
 
 /*
  * Compiler flags that suit crunching, to go before the config's cflags. Without unwinding there

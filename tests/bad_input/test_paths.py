@@ -54,6 +54,16 @@ class Paths(Case):
             self.assertEqual(tar.getmember(f"rescue/{link}").linkname, box)
             self.assertTrue(tar.getmember(f"{odd}/{odd}.o").isfile())
 
+    def test_the_binary_replaces_no_config_or_source(self):
+        files = {"src/tool.c": "int main(void) { return 0; }", "more": "srcdirs src\nprogs tool\n"}
+        for name, text in files.items():
+            self.write(name, text)
+        for name, text in files.items():
+            self.assertIn(f"{name}: the binary would replace",
+                          self.crunch("include more\n", "-o", name, status=1).stderr)
+            self.assertEqual((self.dir / name).read_text(), text)
+        self.assertIn("--work needs", self.crunch("include more\n", "--work=", status=2).stderr)
+
     def test_names_that_would_leave_the_install_folder_are_refused(self):
         self.write("src/tool.c", "int main(void) { return 0; }")
         for line in ("ln tool ../escape", "ln tool ..", "ln tool /etc/escape", "progs ../src/tool",

@@ -38,6 +38,16 @@ class CommandLine(TreeCase):
         self.assertEqual([name for name in self.files() if name == "box" or name.endswith(".o")],
                          ["box", "src/gnu/main.o"])
 
+    def test_a_default_output_replaces_only_what_crunchgen_wrote(self):
+        for name, flag in (("box.c", "-c"), ("box.mk", "-m")):
+            mine = self.write(name, "mine\n")
+            self.assertIn(f"name the output with {flag}", self.generate(BOTH, status=1).stderr)
+            self.assertEqual(mine.read_text(), "mine\n")
+            mine.unlink()
+        self.generate(BOTH)
+        self.generate(BOTH + "ln bsd again\n")
+        self.assertIn('"again"', (self.dir / "box.c").read_text())
+
     def test_make_variable_is_honoured(self):
         self.write("bin/make", "#!/bin/sh\nexit 1\n").chmod(0o755)
         real = shutil.which("make")
@@ -71,8 +81,10 @@ class CommandLine(TreeCase):
 
     def test_no_input_is_overwritten(self):
         source = self.write("box.c", "int main(void) { return 0; }\n")
-        self.assertIn("-c FILE", self.generate("srcdirs .\nprogs box\n", status=1).stderr)
+        self.assertIn("would replace a source of 'box'",
+                      self.generate("srcdirs .\nprogs box\n", "-c", "box.c", status=1).stderr)
         self.assertIn("main", source.read_text())
+        source.unlink()
         self.assertIn("-m FILE", self.generate(BOTH, "-m", "box.conf", status=1).stderr)
 
     def test_bad_usage(self):
