@@ -2,15 +2,22 @@
 #include "cli/command.h"
 #include "cli/job.h"
 
+static bool take_stage(struct diag *diag, struct job *job, const char *stage)
+{
+	job->options.dump = stage;
+	return TEXT_IS(stage, "capture", "resolve", "share", "layout") ||
+	       diag_error(diag, NOWHERE, "--dump %s: expected capture, resolve, share or layout",
+	                  stage);
+}
+
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS, { "dump", 1, NULL, 'D' }, { 0 } };
 	struct job job = { 0 };
 
 	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, NULL)) != -1;) {
-		if (flag == 'D' && TEXT_IS(optarg, "capture", "resolve", "share", "layout"))
-			job.options.dump = optarg;
-		else if (!job_take_flag(diag, &job, flag, optarg))
+		if (flag == 'D' ? !take_stage(diag, &job, optarg)
+		                : !job_take_flag(diag, &job, flag, optarg))
 			return STATUS_USAGE;
 	}
 	if (argc - optind != 1)
@@ -27,7 +34,7 @@ const struct command command_build = {
 	.summary = "crunch the programs of a config into one static executable",
 	.help = JOB_HELP "  --dump STAGE   print capture, resolve, share or layout as text\n"
 			 "\n"
-			 "example:\n"
+			 "Example:\n"
 			 "  printf 'srcdirs src\\nprogs cat ls\\n' >box.conf\n"
 			 "  crunchgen build box.conf && ./box ls\n",
 	.run = run,

@@ -143,7 +143,7 @@ const struct command command_profile = {
 		"  -o PROFILE     by default the config's profile line, or its name plus .profile\n"
 		"  -j N, -q, --work DIR   as for build\n"
 		"\n"
-		"example:\n"
+		"Example:\n"
 		"  crunchgen profile box.conf -- sh ./configure\n"
 		"  echo 'profile box.profile' >>box.conf && crunchgen build box.conf\n",
 	.run = run,

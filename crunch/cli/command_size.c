@@ -99,7 +99,7 @@ const struct command command_size = {
 		"  text, rodata, data   exclusive plus shared, by kind; bss takes no room in the "
 		"file\n"
 		"\n"
-		"example:\n"
+		"Example:\n"
 		"  crunchgen size --json box >before.json\n"
 		"  crunchgen size --diff before.json --budget 512K box.conf\n",
 	.run = run,

@@ -55,7 +55,7 @@ const struct command command_why = {
 	.summary = "print the chain of references that pulled a symbol in",
 	.help = "  -p PROGRAM     look at this program only\n"
 		"The other options are those of build:\n" JOB_HELP "\n"
-		"example:\n"
+		"Example:\n"
 		"  crunchgen why -p ls vfprintf box.conf\n",
 	.run = run,
 };

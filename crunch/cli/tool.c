@@ -8,6 +8,7 @@ int tool_run(const char *title, const struct command *command, int argc, char **
 	struct diag diag = { .stream = stderr };
 	int status = STATUS_OK;
 
+	argv[0] = (char *)title; /* for getopt's messages */
 	if (argc > 1 && strcmp(argv[1], "--help") == 0)
 		printf("usage: %s %s\n\n%s", title, command->synopsis, command->help);
 	else

@@ -64,6 +64,10 @@ class Paths(Case):
             self.assertEqual((self.dir / name).read_text(), text)
         self.assertIn("--work needs", self.crunch("include more\n", "--work=", status=2).stderr)
 
+    def test_a_bad_option_is_named(self):
+        self.assertIn("--dump emit: expected capture", self.crunch("", "--dump=emit", status=2).stderr)
+        self.assertIn("crunchgen build: invalid option", self.crunch("", "-x", status=2).stderr)
+
     def test_names_that_would_leave_the_install_folder_are_refused(self):
         self.write("src/tool.c", "int main(void) { return 0; }")
         for line in ("ln tool ../escape", "ln tool ..", "ln tool /etc/escape", "progs ../src/tool",
