@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 static void release(void *elf)
 {
@@ -96,4 +98,24 @@ const char *executable_section(const struct executable *executable, const char *
 		}
 	}
 	return NULL;
+}
+
+const char *executable_digest(struct arena *arena, const char *path)
+{
+	static const char *const names[] = { ".text", ".rodata", ".data.rel.ro", ".data" };
+	struct arena *scratch = arena_new();
+	const char *problem;
+	const struct executable *executable = executable_open(scratch, path, &problem);
+	size_t size;
+	bool has_code = executable && executable_section(executable, names[0], &size);
+	uint64_t hash = 0;
+
+	for (size_t i = 0; has_code && i < COUNT_OF(names); i++) {
+		const char *bytes = executable_section(executable, names[i], &size);
+
+		if (bytes)
+			hash = XXH3_64bits_withSeed(bytes, size, hash);
+	}
+	arena_free(scratch);
+	return has_code ? arena_printf(arena, "%016" PRIx64, hash) : NULL;
 }

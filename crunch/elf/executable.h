@@ -14,3 +14,8 @@ struct executable {
 struct executable *executable_open(struct arena *arena, const char *path, const char **problem);
 /* The contents of the named section, or NULL if the file holds none. */
 const char *executable_section(const struct executable *executable, const char *name, size_t *size);
+/*
+ * A digest of the code and data of the executable at path, which strip and a change of its rpath
+ * leave as it was. NULL if the file is absent or has no code.
+ */
+const char *executable_digest(struct arena *arena, const char *path);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/process.h"
+#include "elf/executable.h"
 #include "package/inputs.h"
 #include "package/notes.h"
 
@@ -100,6 +101,9 @@ static const char **read_link(struct arena *arena, const char **notes, struct re
 		switch (**notes) {
 		case JOURNAL_IDENTITY:
 			identity = text;
+			break;
+		case JOURNAL_PROGRAM:
+			link.digest = executable_digest(arena, text);
 			break;
 		case JOURNAL_FOLDER:
 			link.folder = text;

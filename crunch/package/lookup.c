@@ -89,6 +89,7 @@ static void note_choices(struct arena *arena, struct diag *diag, const struct pa
                          const struct link_source *chosen, const char *name)
 {
 	const char *package = "PACKAGE", *output = "OUTPUT";
+	bool has_record = false;
 
 	VEC_EACH (source, &packages->sources) {
 		struct words names = { 0 };
@@ -98,6 +99,7 @@ static void note_choices(struct arena *arena, struct diag *diag, const struct pa
 		note_programs(arena, diag, source,
 		              chosen ? "it" : arena_printf(arena, "package %s", source->name),
 		              &names);
+		has_record |= !source->home;
 		const char *near = nearest_word(name, &names);
 		if (near || chosen || packages->sources.count == 1)
 			package = source->name;
@@ -109,6 +111,8 @@ static void note_choices(struct arena *arena, struct diag *diag, const struct pa
 		          "to take one under this name: special %s from %s:%s\n"
 		          "to add another name for one: ln %s %s",
 		          name, package, output, strcmp(output, "OUTPUT") ? output : "PROG", name);
+	if (has_record)
+		diag_note(diag, RECORD_BLIND_SPOTS);
 }
 
 void package_note_candidates(struct arena *arena, struct diag *diag,

@@ -26,6 +26,7 @@ enum journal_tag {
 	JOURNAL_READ = 'r',     /* the source, then each header; a state follows each */
 	JOURNAL_LINK = 'L',     /* the program */
 	JOURNAL_IDENTITY = 'i', /* the program's, to follow a rename */
+	JOURNAL_PROGRAM = 'p',  /* a copy of it as it was linked */
 	JOURNAL_FOLDER = 'f',
 	JOURNAL_DRIVER = 'd',
 	JOURNAL_ARG = 'a',

@@ -95,8 +95,11 @@ static void warn_of_later_links(struct arena *arena, struct diag *diag,
 	if (stat(source->path, &record) != 0)
 		return;
 	VEC_EACH (link, &source->record.links) {
-		if (stat(link->output, &output) != 0 || !file_is_newer(&output, &record) ||
-		    !strstr(words_join(arena, &link->args, " "), files))
+		if (!strstr(words_join(arena, &link->args, " "), files))
+			continue;
+		if (link->digest
+		            ? !record_is_overtaken(arena, link)
+		            : stat(link->output, &output) != 0 || !file_is_newer(&output, &record))
 			continue;
 		diag_warning(diag, source->place, "%s has changed since it was recorded",
 		             link->output);

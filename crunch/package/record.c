@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "elf/executable.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -88,10 +89,11 @@ static bool take_line(struct parser *parser, const char *keyword, char *value)
 	/* A repeated signature lets cat join records. */
 	if (!parser->has_signature || strcmp(keyword, SIGNATURE) == 0)
 		return take_signature(parser, keyword, value);
-	if (!TEXT_IS(keyword, "link", "folder", "driver", "arg"))
-		return diag_error(parser->diag, parser->place,
-		                  "unknown keyword '%.40s': expected link, folder, driver or arg",
-		                  keyword);
+	if (!TEXT_IS(keyword, "link", "folder", "digest", "driver", "arg"))
+		return diag_error(
+			parser->diag, parser->place,
+			"unknown keyword '%.40s': expected link, folder, digest, driver or arg",
+			keyword);
 	if (!unescape(value))
 		return diag_error(parser->diag, parser->place,
 		                  "bad escape: write \\\\ for a backslash, or \\x01 to \\xff");
@@ -107,6 +109,8 @@ static bool take_line(struct parser *parser, const char *keyword, char *value)
 		                  keyword);
 	} else if (strcmp(keyword, "folder") == 0) {
 		link->folder = path_join(parser->arena, parser->base, value);
+	} else if (strcmp(keyword, "digest") == 0) {
+		link->digest = value;
 	} else {
 		words_add(parser->arena, *keyword == 'd' ? &link->driver : &link->args, value);
 	}
@@ -183,6 +187,8 @@ bool record_write(struct arena *arena, struct diag *diag, const char *path,
 		fputc('\n', stream);
 		write_line(stream, "link", link->output);
 		write_line(stream, "folder", link->folder);
+		if (link->digest)
+			write_line(stream, "digest", link->digest);
 		VEC_EACH (word, &link->driver)
 			write_line(stream, "driver", *word);
 		VEC_EACH (word, &link->args)
@@ -214,4 +220,11 @@ void record_tidy(struct arena *arena, struct record *record)
 			VEC_PUSH(arena, &kept.links, *link);
 	VEC_SORT(&kept.links, compare_links);
 	*record = kept;
+}
+
+bool record_is_overtaken(struct arena *arena, const struct record_link *link)
+{
+	const char *present = link->digest ? executable_digest(arena, link->output) : NULL;
+
+	return present && strcmp(present, link->digest) != 0;
 }

@@ -17,10 +17,16 @@
 
 enum { RECORD_VERSION = 1, RECORD_MAX_BYTES = 256 << 20 };
 
+/* A note for wherever a record lacks a link. */
+#define RECORD_BLIND_SPOTS                                                                         \
+	"crunchgen record cannot see a link that runs with a cleared environment,\n"               \
+	"in a container, or by ld alone; put it around that step's own command"
+
 struct record_link {
 	const char *output; /* absolute */
 	const char *folder; /* absolute */
 	struct words driver, args;
+	const char *digest; /* executable_digest of what the link made, or NULL */
 };
 
 struct record {
@@ -42,3 +48,5 @@ bool record_write(struct arena *arena, struct diag *diag, const char *path,
 
 /* Keeps only the last link of each output, and orders the links by output. */
 void record_tidy(struct arena *arena, struct record *record);
+/* Whether the link's output is known to be another program now than the one that it made. */
+bool record_is_overtaken(struct arena *arena, const struct record_link *link);

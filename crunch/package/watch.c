@@ -1,6 +1,7 @@
 #include "package/watch.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/process.h"
 #include "package/journal.h"
 #include "package/notes.h"
@@ -23,7 +24,8 @@ struct watch {
 	const char *path;  /* the record */
 	const char *files; /* holds a recorder's folder for each run, so that runs may overlap */
 	const char *home;
-	int lock; /* the record's folder, locked while a run begins or ends */
+	struct map states; /* of the recorded programs, when the run began */
+	int lock;          /* the record's folder, locked while a run begins or ends */
 };
 
 static bool read_existing(const struct watch *watch, struct record *record)
@@ -43,11 +45,13 @@ static int begin(struct watch *watch, struct words *environment)
 	struct arena *arena = watch->arena;
 	char *home = arena_printf(arena, "%s/" RUN_PREFIX "XXXXXX", watch->files);
 	struct words settings = { 0 };
+	struct record record = { 0 };
 
 	/* A file that is not a record is refused before a long build, not after it. */
-	if (!read_existing(watch, &(struct record){ 0 }) ||
-	    !file_make_folders(arena, watch->diag, watch->files))
+	if (!read_existing(watch, &record) || !file_make_folders(arena, watch->diag, watch->files))
 		return -1;
+	VEC_EACH (link, &record.links)
+		map_put(arena, &watch->states, link->output, state_of_file(arena, link->output));
 	int alive = mkdtemp(home) ? open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	if (alive < 0) {
 		diag_error(watch->diag, IN_FILE(watch->files), "cannot make a folder here: %m");
@@ -63,8 +67,8 @@ static int begin(struct watch *watch, struct words *environment)
 	return -1;
 }
 
-/* The folders of runs that have ended, this one last. */
-static struct words ended_runs(const struct watch *watch)
+/* The folders of runs that have ended, this one last. *alive counts those that have not. */
+static struct words ended_runs(const struct watch *watch, size_t *alive)
 {
 	DIR *entries = opendir(watch->files);
 	struct words homes = { 0 };
@@ -78,6 +82,8 @@ static struct words ended_runs(const struct watch *watch)
 			continue;
 		if (flock(fd, LOCK_EX | LOCK_NB) == 0)
 			words_add(watch->arena, &homes, home);
+		else if (strcmp(home, watch->home) != 0)
+			++*alive;
 		close(fd);
 	}
 	if (entries)
@@ -100,10 +106,31 @@ static bool clean_up(const struct watch *watch, const char *home, const struct r
 	return true;
 }
 
+/* A program that the command has replaced unseen would be crunched as it used to be. */
+static void drop_overtaken(const struct watch *watch, struct record *record)
+{
+	size_t kept = 0;
+
+	VEC_EACH (link, &record->links) {
+		const char *before = map_get(&watch->states, link->output);
+
+		if ((before && strcmp(before, state_of_file(watch->arena, link->output)) == 0) ||
+		    !record_is_overtaken(watch->arena, link)) {
+			record->links.items[kept++] = *link;
+			continue;
+		}
+		diag_warning(watch->diag, IN_FILE(watch->path),
+		             "%s was made again unseen, so its old link is dropped", link->output);
+		diag_note(watch->diag, RECORD_BLIND_SPOTS);
+	}
+	record->links.count = kept;
+}
+
 static bool finish(const struct watch *watch, int status)
 {
 	struct arena *arena = watch->arena;
-	struct words homes = ended_runs(watch);
+	size_t others = 0;
+	struct words homes = ended_runs(watch, &others);
 	struct record record = { 0 };
 
 	if (!read_existing(watch, &record))
@@ -116,11 +143,16 @@ static bool finish(const struct watch *watch, int status)
 			VEC_PUSH(arena, &record.links, *link);
 	}
 	record_tidy(arena, &record);
+	bool is_empty = !record.links.count;
+	/* A run that is still going may have seen what this one has not. */
+	if (!others)
+		drop_overtaken(watch, &record);
 	if (!record_write(arena, watch->diag, watch->path, &record))
 		return false;
-	if (!record.links.count && status == 0) {
+	if (is_empty && status == 0) {
 		diag_warning(watch->diag, IN_FILE(watch->path), "the command linked no program");
 		diag_note(watch->diag, "if the build was up to date, clean it and record it again");
+		diag_note(watch->diag, RECORD_BLIND_SPOTS);
 	}
 	VEC_EACH (home, &homes)
 		if (!clean_up(watch, *home, &record))

@@ -32,8 +32,42 @@ class Record(PackageCase):
         self.assertEqual(self.output("p") + self.output("q"), "b\nodd\n")
         self.assertEqual(len(list((self.dir / "my.links.files").rglob("*.o"))), 2)
         self.call("cc", "-o", "q", "a.c")
+        self.record("cc", "-o", "other", "a.c")
         self.assertIn("q has changed since it was recorded",
                       self.crunch("cc musl-gcc\nlinks my.links\nprogs q\n").stderr)
+
+    def test_a_link_that_was_not_seen_leaves_no_older_one_in_its_place(self):
+        self.tree(".", {"a.c": says("a"), "b.c": says("b")})
+        self.call("cc", "-c", "a.c", "b.c")
+        seen, unseen = "cc -o p a.o", "env -i PATH=/usr/bin cc -o p b.o"
+        for runs in ([seen, unseen], [f"{seen}; {unseen}"]):
+            with self.subTest(runs):
+                warnings = [self.record("sh", "-c", run).stderr for run in runs]
+                self.assertIn("/p was made again unseen", warnings[-1])
+                errors = self.crunch("links my.links\nprogs p\n", status=1).stderr
+                self.assertIn("cannot find the program 'p'", errors)
+                self.assertIn("cleared environment", errors)
+        self.call("env", "-i", "PATH=/usr/bin", CRUNCHGEN, "record", "-o", "my.links",
+                  "cc", "-o", "p", "b.o")
+        self.crunch("links my.links\nprogs p\n")
+        self.assertEqual(self.output("p"), "b\n")
+
+    def test_stripping_and_a_plain_make_keep_the_link(self):
+        self.plain()
+        self.assertEqual(self.record("sh", "-c", "make -sC pkg; strip pkg/hello").stderr, "")
+        self.write("pkg/greet.c", SOURCES["greet.c"].replace("hello", "bye"))
+        self.call("make", "-C", "pkg")
+        self.assertEqual(self.record("make", "-C", "pkg").stderr, "")
+        self.crunch("links my.links\nprogs hello\n")
+        self.assertEqual(self.output("hello"), "bye world\n")
+
+    def test_a_run_inside_another_keeps_the_outer_ones_link(self):
+        self.tree(".", {"a.c": says("a"), "b.c": says("b")})
+        self.record("cc", "-o", "p", "a.c")
+        inner = f"{CRUNCHGEN} record -o my.links env CRUNCH_RECORDER=$CRUNCH_RECORDER cc -o p b.c"
+        self.assertEqual(self.record("sh", "-c", inner).stderr, "")
+        self.crunch("links my.links\nprogs p\n")
+        self.assertEqual(self.output("p"), "b\n")
 
     def test_a_build_that_was_configured_beforehand(self):
         self.tree("pkg", {**SOURCES, "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\n"

@@ -181,6 +181,9 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
 	words_add_all(arena, &args, needs);
 	notes_add(arena, &notes, JOURNAL_LINK, path_join(arena, recorder->folder, output));
 	notes_add(arena, &notes, JOURNAL_IDENTITY, identity_of_file(arena, output));
+	if (recorder->observes)
+		notes_add(arena, &notes, JOURNAL_PROGRAM,
+		          save(recorder, output, state_of_file(arena, output)));
 	notes_add(arena, &notes, JOURNAL_FOLDER, recorder->folder);
 	notes_add_all(arena, &notes, JOURNAL_DRIVER, &recorder->driver);
 	VEC_EACH (arg, &args) {
