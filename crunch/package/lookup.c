@@ -13,23 +13,48 @@ enum { MAX_LISTED = 150 };
 struct candidate {
 	const struct link_source *source;
 	const struct record_link *link;
+	bool by_symlink; /* it counts only if no link has this name itself */
 };
 
 struct candidates {
 	VEC(struct candidate) list;
 };
 
+static void add_candidate(struct arena *arena, struct packages *packages,
+                          struct candidate candidate)
+{
+	const char *name = path_base(candidate.link->output);
+	void **slot = map_slot(arena, &packages->by_name, name, strlen(name));
+
+	if (!*slot)
+		*slot = ARENA_NEW(arena, struct candidates);
+	VEC_PUSH(arena, &((struct candidates *)*slot)->list, candidate);
+}
+
+/* CMake links a program that has a version as NAME-1.2, and makes NAME a symlink to it. */
+static const struct record_link *without_version(struct arena *arena,
+                                                 const struct record_link *link)
+{
+	for (const char *dash = path_base(link->output); (dash = strchr(dash, '-')); dash++) {
+		struct record_link plain = *link;
+
+		plain.output = arena_copy(arena, link->output, dash - link->output);
+		if (path_same(plain.output, link->output))
+			return arena_copy(arena, &plain, sizeof(plain));
+	}
+	return NULL;
+}
+
 void lookup_index(struct arena *arena, struct packages *packages)
 {
 	VEC_EACH (source, &packages->sources) {
 		VEC_EACH (link, &source->record.links) {
-			const char *name = path_base(link->output);
-			void **slot = map_slot(arena, &packages->by_name, name, strlen(name));
+			const struct record_link *plain = without_version(arena, link);
 
-			if (!*slot)
-				*slot = ARENA_NEW(arena, struct candidates);
-			VEC_PUSH(arena, &((struct candidates *)*slot)->list,
-			         (struct candidate){ source, link });
+			add_candidate(arena, packages, (struct candidate){ source, link, false });
+			if (plain)
+				add_candidate(arena, packages,
+				              (struct candidate){ source, plain, true });
 		}
 	}
 }
@@ -177,7 +202,7 @@ static struct candidates select_links(struct arena *arena, const struct packages
                                       const struct link_source *source, const char *output)
 {
 	const struct candidates *named = map_get(&packages->by_name, path_base(output));
-	struct candidates programs = { 0 }, tests = { 0 };
+	struct candidates programs = { 0 }, lesser = { 0 };
 
 	if (!named)
 		return programs;
@@ -185,10 +210,12 @@ static struct candidates select_links(struct arena *arena, const struct packages
 		if ((source && candidate->source != source) || !is_output(candidate, output))
 			continue;
 		struct candidates *kind =
-			is_test(arena, candidate->source, candidate->link) ? &tests : &programs;
+			candidate->by_symlink || is_test(arena, candidate->source, candidate->link)
+				? &lesser
+				: &programs;
 		VEC_PUSH(arena, &kind->list, *candidate);
 	}
-	return programs.list.count ? programs : tests;
+	return programs.list.count ? programs : lesser;
 }
 
 static void report_ambiguity(struct arena *arena, struct diag *diag, struct place place,

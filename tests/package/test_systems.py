@@ -75,6 +75,13 @@ class Systems(PackageCase):
         self.crunch('cc musl-gcc\npackage "my pkg" -DWHOM=cmake\nprogs hello\n')
         self.assertEqual(self.output("hello"), "hello cmake\n")
 
+    def test_a_cmake_program_with_a_version(self):
+        self.tree("pkg", {**SOURCES, "CMakeLists.txt": "cmake_minimum_required(VERSION 3.13)\n"
+                          "project(p C)\nadd_executable(say-hi hello.c greet.c)\n"
+                          "set_target_properties(say-hi PROPERTIES VERSION 1.2)\n"})
+        self.crunch("package pkg\nprogs say-hi say-hi-1.2\n")
+        self.assertEqual(self.output("say-hi") + self.output("say-hi-1.2"), "hello world\n" * 2)
+
     def test_meson(self):
         self.tree("pkg", {**SOURCES, "meson.build": MESON,
                           "meson_options.txt": "option('whom', type: 'string')\n"})
