@@ -6,6 +6,8 @@ foreach(script sources.sh kernel.sh)
 	install(FILES ../scripts/lib/${script} DESTINATION ${CRUNCH_DATADIR})
 endforeach()
 
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
 # bash-completion loads the file that is named after the command.
 foreach(tool crunchgen crunchbench crunchide)
 	install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ${tool})
@@ -19,7 +21,7 @@ write_basic_package_version_file(${package}/crunchgen-config-version.cmake
 install(DIRECTORY ${package} DESTINATION share/cmake)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The crunchgen authors")
+set(CPACK_PACKAGE_CONTACT "The crunchgen authors" CACHE STRING "The .deb's maintainer: NAME <ADDRESS>")
 set(CPACK_PACKAGE_DESCRIPTION
 "crunchgen links programs, as their own builds make them, into one static
 executable that chooses a program by the name it is called under. It installs

@@ -32,8 +32,13 @@ class Installed(Case):
             self.assertTrue(any(name.startswith(package) for name in depends), (package, depends))
         self.call("dpkg-deb", "-x", deb, "moved here")
         prefix = self.dir / "moved here/usr"
-        for path in ("doc/crunchgen/copyright", "man/man8/rescue.8.gz", "doc/crunchgen/docs/guide.md"):
+        for path in ("doc/crunchgen/copyright", "man/man8/rescue.8.gz", "doc/crunchgen/docs/guide.md",
+                     "doc/crunchgen/CHANGELOG.md"):
             self.assertTrue((prefix / "share" / path).is_file(), path)
+        log = self.call("dpkg-parsechangelog", "-S", "Version", "-l",
+                        prefix / "share/doc/crunchgen/changelog.gz")
+        self.assertEqual((log.stdout, log.stderr),
+                         (self.call("dpkg-deb", "-f", deb, "Version").stdout, ""))
         self.assertEqual([path for path in prefix.rglob("*") if path.is_symlink()], [])
 
         shutil.copy(SOURCE / "tests/packaging/use-installed", self.dir)
