@@ -2,7 +2,6 @@
 #include "elf/draft.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -208,9 +207,9 @@ bool draft_save(struct draft *draft, struct diag *diag, const char *path)
 {
 	struct output output;
 	struct stat status;
-	char real[PATH_MAX];
+	const char *real = path_real(draft->arena, path);
 
-	if (!realpath(path, real) || stat(real, &status) != 0)
+	if (stat(real, &status) != 0)
 		return diag_error(diag, IN_FILE(path), "cannot write: %m");
 	if (draft->symbols.count && !store_symbols(draft))
 		return diag_error(diag, IN_FILE(path), "cannot store a symbol: %s", elf_errmsg(-1));

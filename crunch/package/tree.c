@@ -56,9 +56,10 @@ static bool is_ours(const struct scan *scan, const char *path)
 static void follow_link(const struct scan *scan, const char *path, struct tree_file *file)
 {
 	struct arena *arena = scan->arena;
-	char text[PATH_MAX] = "", real[PATH_MAX];
+	const char *real = path_real(arena, path);
+	char text[PATH_MAX] = "";
 
-	if (readlink(path, text, sizeof(text) - 1) < 0 || !realpath(path, real)) {
+	if (readlink(path, text, sizeof(text) - 1) < 0 || access(path, F_OK) != 0) {
 		file->target = arena_strdup(arena, text);
 	} else if (path_is_under(real, scan->tree->source)) {
 		struct words steps = { 0 };
@@ -73,7 +74,7 @@ static void follow_link(const struct scan *scan, const char *path, struct tree_f
 		VEC_EACH (folder, &scan->open)
 			stays |= path_is_under(*folder, real) || strcmp(real, "/") == 0;
 		if (stays || stat(real, &file->status) != 0)
-			file->target = arena_strdup(arena, real);
+			file->target = real;
 	}
 }
 
