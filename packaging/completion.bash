@@ -9,7 +9,7 @@ _crunchgen() {
 		if ((COMP_CWORD > 1)) && [[ $word == "${COMP_WORDS[1]}" ]]; then command=("$word"); fi
 	done
 	if [[ $current == -* ]]; then
-		words="--help $("$tool" "${command[@]}" --help 2>/dev/null | sed '/^Examples/,$d' |
+		words="--help $("$tool" "${command[@]}" --help 2>/dev/null | sed '/^Example/,$d' |
 			grep -oE '(^|[][ |])--?[A-Za-z][A-Za-z-]*' | tr -d '][ |' | grep -E '^(--|-.$)')"
 	elif ((COMP_CWORD > 1)); then
 		return 0
