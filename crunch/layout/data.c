@@ -7,14 +7,9 @@
 #include "layout/plan.h"
 #include "runtime/abi.h"
 
-enum {
-	SMALL = 64, /* not worth a place in the file */
-	MEDIUM = 2048,
-	COPY_BUDGET = 8192, /* bytes of initial values that are worth copying for one program */
-};
+enum { MEDIUM = 2048 };
 
-/* A variable is worth a place before the arena if a run touches it with this chance for each byte.
- */
+/* A variable goes before the arena if a run touches it with this chance for each byte. */
 #define WORTH_PACKING 0.00005F
 
 enum rank { RANK_HOT, RANK_EDATA, RANK_ARENA, RANK_COLD, RANK_END };
@@ -75,30 +70,6 @@ static void place_in_file(struct layout *layout, uint32_t index, enum zone zone)
 	extent->align = unit->align > extent->align ? unit->align : extent->align;
 }
 
-/* Copying dirties every page. A program with much initialised data keeps it in the file instead. */
-static void keep_bulk_in_file(struct plan *plan)
-{
-	const struct sharing *sharing = plan->layout->sharing;
-	uint64_t *copied = ARENA_ARRAY(plan->arena, uint64_t, plan->graph->programs.count);
-
-	VEC_EACH (image, &sharing->images)
-		VEC_EACH (user, &image->users)
-			copied[*user] += image->piece->kind == PIECE_DATA ? image->piece->size : 0;
-	VEC_EACH (image, &sharing->images) {
-		struct unit *unit = &plan->layout->units.items[image->cell];
-		bool bulk = image->piece->kind == PIECE_DATA && image->piece->size > SMALL &&
-		            image->users.count == unit->users.count;
-
-		VEC_EACH (user, &image->users)
-			bulk &= copied[*user] > COPY_BUDGET;
-		if (bulk) {
-			unit->cell = false;
-			unit->piece = image->piece;
-			unit->edges = image->edges;
-		}
-	}
-}
-
 static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 {
 	const struct layout *layout = plan->layout;
@@ -106,7 +77,7 @@ static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 	const float *heat = plan_unit_heat(plan);
 	struct cells cells = { 0 };
 
-	VEC_EACH (image, &layout->sharing->images)
+	VEC_EACH (image, &plan->images)
 		initialised[image->cell] = true;
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
@@ -239,7 +210,6 @@ void plan_data(struct plan *plan)
 {
 	struct layout *layout = plan->layout;
 
-	keep_bulk_in_file(plan);
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
 
@@ -250,7 +220,7 @@ void plan_data(struct plan *plan)
 	place_tls(plan);
 	place_relro(plan);
 	place_overlay(plan);
-	VEC_EACH (image, &layout->sharing->images) {
+	VEC_EACH (image, &plan->images) {
 		if (image->piece->kind != PIECE_TLS)
 			continue;
 		VEC_EACH (user, &image->users) {

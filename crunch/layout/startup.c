@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { RUN_WORDS = 32, WORTH_SHARING = 192 };
+enum { RUN_WORDS = 32, WORTH_SHARING = 192, LOW_REACH = 1 << 29 };
 
 struct table {
 	struct plan *plan;
@@ -17,7 +17,8 @@ struct table {
 struct word {
 	uint64_t offset;
 	uint32_t value;
-	const struct reloc *reloc;
+	unsigned span; /* bytes from here that must stay together */
+	struct reloc reloc;
 	const struct edge *edge;
 };
 
@@ -110,29 +111,45 @@ static struct users only(struct plan *plan, uint32_t program)
 	return (struct users){ arena_copy(plan->arena, &program, sizeof(program)), 1, 1 };
 }
 
+/* Whether the address surely fits in 32 bits, as code, constants and the file's data do. */
+static bool is_low(const struct plan *plan, const struct reloc *reloc, const struct edge *edge)
+{
+	if (edge->kind != TO_PIECE)
+		return false;
+	const struct spot *spot = &plan->layout->spots.items[edge->to];
+	uint64_t distance = (uint64_t)edge->offset + reloc->addend;
+
+	return spot->zone != ZONE_TLS && distance < LOW_REACH && spot->offset < LOW_REACH;
+}
+
 static void add_words(struct plan *plan, struct words_to_copy *words, const struct image *image,
                       uint32_t program)
 {
 	const struct piece *piece = image->piece;
 	uint64_t base = plan_image_offset(plan, program, image->cell),
 		 count = align_up(piece->size, 4) / 4;
-	unsigned width = plan->graph->runtime->machine->word / 4;
+	const struct machine *machine = plan->graph->runtime->machine;
 	size_t *relocs = ARENA_ARRAY(plan->arena, size_t, count);
 
 	for (size_t i = 0; i < piece->relocs.count; i++)
 		relocs[piece->relocs.items[i].offset / 4] = i + 1;
-	for (uint64_t i = 0, patched = 0; i < count; i++) {
+	for (uint64_t i = 0, patched = 0, replaced = 0; i < count; i++) {
 		uint8_t bytes[4] = { 0 };
 
 		memcpy(bytes, piece->bytes + 4 * i,
 		       piece->size - 4 * i < 4 ? piece->size - 4 * i : 4);
-		struct word word = { .offset = base + 4 * i, .value = read_32(bytes) };
+		struct word word = { .offset = base + 4 * i, .value = read_32(bytes), .span = 4 };
 		if (relocs[i]) {
-			word.reloc = &piece->relocs.items[relocs[i] - 1];
+			word.reloc = piece->relocs.items[relocs[i] - 1];
 			word.edge = &image->edges[relocs[i] - 1];
-			patched = i + width;
+			if (is_low(plan, &word.reloc, word.edge))
+				word.reloc.type = machine->absolute_32;
+			else
+				word.span = machine->word;
+			patched = i + word.span / 4;
+			replaced = i + machine->word / 4;
 		}
-		if (word.value || i < patched)
+		if (i < patched || (word.value && i >= replaced))
 			VEC_PUSH(plan->arena, words, word);
 	}
 }
@@ -144,8 +161,6 @@ static int by_offset(const void *a, const void *b)
 
 static void put_runs(struct table *table, struct words_to_copy *words)
 {
-	uint64_t word_size = table->plan->graph->runtime->machine->word;
-
 	VEC_SORT(words, by_offset);
 	for (size_t i = 0; i < words->count;) {
 		uint64_t start = words->items[i].offset, end = start + 4 * RUN_WORDS;
@@ -157,12 +172,11 @@ static void put_runs(struct table *table, struct words_to_copy *words)
 		for (; i < words->count; i++) {
 			const struct word *word = &words->items[i];
 
-			/* The two halves of an address must stay together. */
-			if (word->offset + (word->reloc ? word_size : 4) > end)
+			if (word->offset + word->span > end)
 				break;
 			mask |= (uint32_t)1 << (word->offset - start) / 4;
-			if (word->reloc)
-				put_reloc(table, *word->reloc, *word->edge);
+			if (word->edge)
+				put_reloc(table, word->reloc, *word->edge);
 			put_32(table, word->value);
 		}
 		write_32(table->bytes.items + mask_at, mask);
@@ -198,9 +212,7 @@ static struct copies *gather_images(struct plan *plan)
 	VEC(struct cohort) cohorts = { 0 };
 	struct map numbers = { 0 };
 
-	VEC_EACH (image, &plan->layout->sharing->images) {
-		if (!plan->layout->units.items[image->cell].cell)
-			continue;
+	VEC_EACH (image, &plan->images) {
 		if (image->piece->kind == PIECE_TLS) {
 			VEC_EACH (user, &image->users)
 				add_words(plan, &copies[*user].own, image, *user);

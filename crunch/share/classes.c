@@ -1,9 +1,11 @@
 #include "share/classes.h"
 
+#include "share/share.h"
+
 #include <string.h>
 #include <xxhash.h>
 
-/* Data this large or this aligned stays in the file, where it costs nothing until it is touched. */
+/* Data this large or this aligned keeps one value, so that the layout may leave it in the file. */
 enum { FILE_BACKED = 4096 };
 
 struct partition {
@@ -87,18 +89,22 @@ static uint32_t identity_of(struct partition *partition, const struct piece *pie
 	return partition->identity[piece->id];
 }
 
-/* An initial value is copied from elsewhere, so its relocations must not depend on its place. */
-static bool can_be_cell(const struct graph *graph, const struct piece *piece)
+bool share_can_copy(const struct graph *graph, const struct piece *piece)
 {
-	if (!piece_is_writable(piece))
-		return false;
-	if (piece->kind == PIECE_TLS)
-		return !graph->dynamic;
+	/* An image lies elsewhere, so its relocations must not depend on its place. */
 	VEC_EACH (reloc, &piece->relocs)
 		if (reloc->type != graph->runtime->machine->absolute_word || reloc->offset % 4)
 			return false;
-	return !piece->bytes || piece->kind == PIECE_RELRO ||
-	       (piece->size < FILE_BACKED && piece->align < FILE_BACKED);
+	return true;
+}
+
+static bool can_be_cell(const struct graph *graph, const struct piece *piece)
+{
+	if (piece->kind == PIECE_TLS)
+		return !graph->dynamic;
+	return piece_is_writable(piece) && share_can_copy(graph, piece) &&
+	       (!piece->bytes || piece->kind == PIECE_RELRO ||
+	        (piece->size < FILE_BACKED && piece->align < FILE_BACKED));
 }
 
 static void survey(struct partition *partition)
