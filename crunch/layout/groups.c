@@ -3,14 +3,13 @@
 #include <math.h>
 
 #define COLD 0.002F
-#define TIER_RATIO 30.0F
 #define INDEPENDENCE 0.3F /* of the units of a group: 0 if they always run together */
 
+/* What one program has to itself is not cut so small, since it takes a window of its own anyway. */
 enum { MAX_SHARED_GROUP = 8192 };
 
 struct item {
 	uint32_t unit, cohort, first_user;
-	int tier;
 	float heat; /* the mean over its users */
 };
 
@@ -29,12 +28,6 @@ static int by_first_user(const void *a, const void *b)
 
 	return x->first_user != y->first_user ? ORDER(x->first_user, y->first_user)
 	                                      : ORDER(x->unit, y->unit);
-}
-
-/* What one program has to itself stays together, since it takes a window of its own anyway. */
-static int tier_of(const struct unit *unit, float heat)
-{
-	return unit->users.count == 1 ? 0 : (int)(-logf(heat) / logf(TIER_RATIO));
 }
 
 static void find_chances(struct plan *plan, struct groups *groups, const uint32_t *group_of)
@@ -84,7 +77,6 @@ struct groups groups_make(struct plan *plan, uint64_t limit)
 		}
 		item.cohort = map_number(plan->arena, &cohorts, unit->users.items,
 		                         unit->users.count * sizeof(uint32_t));
-		item.tier = tier_of(unit, item.heat);
 		VEC_PUSH(plan->arena, &warm, item);
 	}
 	VEC_SORT(&cold, by_first_user);
@@ -96,7 +88,7 @@ struct groups groups_make(struct plan *plan, uint64_t limit)
 		const struct unit *unit = &layout->units.items[item->unit];
 		uint64_t size = unit->piece->size + unit->align / 2 + 1;
 
-		if (!group || item->cohort != item[-1].cohort || item->tier != item[-1].tier ||
+		if (!group || item->cohort != item[-1].cohort ||
 		    group->size + size > (unit->users.count == 1 ? limit : MAX_SHARED_GROUP))
 			group = VEC_AT(plan->arena, &groups.warm, groups.warm.count);
 		group->users = &unit->users;

@@ -1,6 +1,6 @@
 /*
  * A process pays for each 64 KiB window of the file that it touches, so we fill one window at a
- * time. Each starts with the group that is hottest for its size. Then we add the group that, for
+ * time. Each starts with the most urgent group that is left. Then we add the group that, for
  * its size, is most wanted by the programs that would touch this window anyway. So the first
  * windows get start-up code and common libraries, and the later ones families of programs. Cold
  * units fill what is left of a window, which makes the order free in size.
@@ -14,7 +14,7 @@ enum {
 };
 
 /* A program's chance of touching the window must grow this much before the gains are redone. */
-#define STEP 0.1F
+#define STEP 0.05F
 
 struct candidate {
 	const struct group *group;
@@ -41,7 +41,7 @@ struct packer {
 	uint64_t origin;
 	uint32_t window;
 	struct visitor *visitors;           /* by program */
-	VEC(struct candidate *) by_density; /* the densest first */
+	VEC(struct candidate *) by_urgency; /* the most urgent first */
 	VEC(struct candidate *) attracted;  /* those with a gain in this window */
 	size_t next_seed, next_cold;
 };
@@ -96,12 +96,12 @@ static struct candidate *choose(struct packer *packer, uint64_t room)
 		}
 	}
 	packer->attracted.count = kept;
-	while (packer->next_seed < packer->by_density.count &&
-	       packer->by_density.items[packer->next_seed]->placed)
+	while (packer->next_seed < packer->by_urgency.count &&
+	       packer->by_urgency.items[packer->next_seed]->placed)
 		packer->next_seed++;
-	if (best || packer->next_seed == packer->by_density.count)
+	if (best || packer->next_seed == packer->by_urgency.count)
 		return best;
-	best = packer->by_density.items[packer->next_seed];
+	best = packer->by_urgency.items[packer->next_seed];
 	return best->group->size <= room ? best : NULL;
 }
 
@@ -132,7 +132,7 @@ static void fill_window(struct packer *packer)
 	uint64_t room = room_in_window(packer), end = packer->zone->size + room;
 
 	if (room < SLACK || !choose(packer, room - SLACK))
-		room += align_up(packer->by_density.items[packer->next_seed]->group->size + SLACK,
+		room += align_up(packer->by_urgency.items[packer->next_seed]->group->size + SLACK,
 		                 WINDOW);
 	room -= SLACK;
 	packer->window++;
@@ -154,11 +154,17 @@ static void fill_window(struct packer *packer)
 		put_cold(packer, end - packer->zone->size);
 }
 
-static int by_density(const void *a, const void *b)
+/* What many programs share is the hardest to bring near them all, so it gets a window early. */
+static double urgency(const struct group *group)
+{
+	return (double)group->weight * group->users->count / group->size;
+}
+
+static int by_urgency(const void *a, const void *b)
 {
 	const struct group *x = (*(struct candidate *const *)a)->group,
 			   *y = (*(struct candidate *const *)b)->group;
-	double left = (double)x->weight * y->size, right = (double)y->weight * x->size;
+	double left = urgency(x), right = urgency(y);
 
 	return left != right ? ORDER(right, left) : ORDER(x->units.items[0], y->units.items[0]);
 }
@@ -173,13 +179,13 @@ static void put_by_heat(struct packer *packer)
 		struct candidate *candidate = ARENA_NEW(arena, struct candidate);
 
 		candidate->group = group;
-		VEC_PUSH(arena, &packer->by_density, candidate);
+		VEC_PUSH(arena, &packer->by_urgency, candidate);
 		for (size_t i = 0; i < group->users->count; i++)
 			VEC_PUSH(arena, &packer->visitors[group->users->items[i]].demands,
 			         (struct demand){ candidate, group->chance[i] });
 	}
-	VEC_SORT(&packer->by_density, by_density);
-	while (packer->next_seed < packer->by_density.count)
+	VEC_SORT(&packer->by_urgency, by_urgency);
+	while (packer->next_seed < packer->by_urgency.count)
 		fill_window(packer);
 	while (put_cold(packer, WINDOW))
 		;

@@ -29,6 +29,13 @@ static bool is_constructor_array(const struct piece *piece)
 	return section_is(piece->name, ".init_array") || section_is(piece->name, ".fini_array");
 }
 
+/* A sentence is mostly an error or a line of help. */
+static bool is_sentence(const struct piece *piece)
+{
+	return piece->string && piece->size > SHORTEST_SENTENCE &&
+	       memchr(piece->bytes, ' ', piece->size);
+}
+
 static struct traits *traits_of(struct search *search, const struct piece *piece)
 {
 	struct traits *traits = &search->traits[piece->id];
@@ -36,21 +43,24 @@ static struct traits *traits_of(struct search *search, const struct piece *piece
 	if (traits->known)
 		return traits;
 	traits->known = true;
-	traits->rare = piece_is_unwind(piece) || text_after(piece->name, ".text.unlikely");
+	traits->rare = piece_is_unwind(piece) || text_after(piece->name, ".text.unlikely") ||
+	               is_sentence(piece);
 	traits->certain = text_after(piece->name, ".text.startup") || is_constructor_array(piece);
-	/* A sentence is mostly an error or a line of help. */
-	traits->rare |= piece->string && piece->size > SHORTEST_SENTENCE &&
-	                memchr(piece->bytes, ' ', piece->size);
 	VEC_EACH (symbol, &piece->symbols)
 		traits->certain |= strcmp((*symbol)->name, "main") == 0;
 	return traits;
 }
 
-static unsigned edge_cost(struct search *search, const struct piece *from, size_t edge,
-                          const struct piece *to)
+static const struct piece *target_of(const struct search *search, const struct edge *edge)
 {
+	return edge->kind == TO_PIECE ? search->graph->nodes.items[edge->to].piece : NULL;
+}
+
+static unsigned edge_cost(struct search *search, const struct node *node, size_t edge)
+{
+	const struct piece *from = node->piece;
 	const struct reloc *reloc = &from->relocs.items[edge];
-	const struct traits *target = traits_of(search, to);
+	const struct traits *target = traits_of(search, target_of(search, &node->edges[edge]));
 
 	if (target->rare)
 		return RARE;
@@ -58,14 +68,16 @@ static unsigned edge_cost(struct search *search, const struct piece *from, size_
 		return 0;
 	/* The runtime is short and straight, and the arena spares most runs libc's allocator. */
 	if (from->object && from->object->in_runtime)
-		return text_after(reloc->symbol->name, "crunch_real_") ? 2 * HALVING : 0;
+		return text_after(reloc->symbol->name, "crunch_real_") ? HALVING : 0;
 	/* A small function follows most of its edges, and a large one mostly its first. */
-	float cost = 1 + 2 * log2f(1 + from->relocs.count / 16.0F);
+	float breadth = log2f(1 + from->relocs.count / 16.0F);
 	if (from->kind != PIECE_CODE)
-		return cost + HALVING / 2.0F;
-	cost += 2 * log2f(1 + edge / 8.0F) + (reloc->role == RELOC_BRANCH ? 0 : 2);
-	/* Large tables and buffers are for special cases. */
-	return to->kind == PIECE_CODE ? cost : cost + HALVING * log2f(1 + to->size / 256.0F);
+		return 5 + HALVING * breadth;
+	float cost = 1 + 2 * breadth + 2 * log2f(1 + edge / 8.0F) +
+	             (reloc->role == RELOC_BRANCH ? 0 : 2);
+	/* What comes straight after a sentence is likely to print it. */
+	const struct piece *before = edge ? target_of(search, &node->edges[edge - 1]) : NULL;
+	return before && is_sentence(before) ? cost + 1.5F * HALVING : cost;
 }
 
 static void offer(struct search *search, uint32_t node, unsigned cost)
@@ -78,7 +90,7 @@ static void offer(struct search *search, uint32_t node, unsigned cost)
 
 static void visit(struct search *search, uint32_t index, unsigned cost)
 {
-	const struct node *nodes = search->graph->nodes.items, *node = &nodes[index];
+	const struct node *node = &search->graph->nodes.items[index];
 	struct traits *traits = traits_of(search, node->piece);
 
 	if (!traits->costs)
@@ -88,8 +100,7 @@ static void visit(struct search *search, uint32_t index, unsigned cost)
 		if (node->edges[i].kind != TO_PIECE)
 			continue;
 		if (!traits->costs[i])
-			traits->costs[i] = 1 + edge_cost(search, node->piece, i,
-			                                 nodes[node->edges[i].to].piece);
+			traits->costs[i] = 1 + edge_cost(search, node, i);
 		offer(search, node->edges[i].to, cost + traits->costs[i] - 1);
 	}
 }
