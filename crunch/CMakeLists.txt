@@ -38,6 +38,4 @@ endforeach()
 crunch_ship_data(${CMAKE_CURRENT_SOURCE_DIR}/runtime runtime)
 crunch_ship_data(${PROJECT_SOURCE_DIR}/linker-scripts linker-scripts)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/package/recorder/CMakeLists.txt)
-	add_subdirectory(package/recorder)
-endif()
+add_subdirectory(package/recorder)

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/subject.h"
+#include "report/value.h"
 #include "report/why.h"
 
 #include <unistd.h>
@@ -16,9 +17,9 @@ static const char *find_config(struct arena *arena, struct diag *diag, struct jo
 		return NULL;
 	job->options.work = pipeline_work_folder(arena, binary, job->options.work);
 	job->options.output = path_absolute(arena, binary);
-	if (chdir(size_text(report, "folder")) == 0)
-		return size_text(report, "config");
-	diag_error(diag, IN_FILE(size_text(report, "folder")),
+	if (chdir(value_text(report, "folder")) == 0)
+		return value_text(report, "config");
+	diag_error(diag, IN_FILE(value_text(report, "folder")),
 	           "cannot enter the folder of the build: %m");
 	return NULL;
 }

@@ -26,11 +26,6 @@ json_int_t size_number(const json_t *object, const char *key)
 	return json_integer_value(json_object_get(object, key));
 }
 
-const char *size_text(const json_t *object, const char *key)
-{
-	return value_text(object, key);
-}
-
 static bool is_in_file(const struct layout *layout, uint32_t index)
 {
 	const struct unit *unit = &layout->units.items[index];

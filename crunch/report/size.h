@@ -17,9 +17,8 @@ void size_print(struct arena *arena, const json_t *report, size_t limit);
 json_t *size_compare(struct arena *arena, const json_t *before, const json_t *after);
 void size_print_change(const json_t *change, size_t limit);
 
-/* A member of a report: 0 or "" if it is missing or of another type. */
+/* A member of a report: 0 if it is missing or of another type. */
 json_int_t size_number(const json_t *object, const char *key);
-const char *size_text(const json_t *object, const char *key);
 
 /* duplicates.c: what is stored more than once, and why, by falling waste. */
 json_t *size_duplicates(const struct layout *layout);
