@@ -144,10 +144,10 @@ static struct words environment_of(const struct study *study)
 static bool add_step(const struct study *study, struct subject *subject, const char *command,
                      bool untimed)
 {
-	struct step step = { .argv = words_split(study->arena, command), .untimed = untimed };
+	struct step step = { .untimed = untimed };
 
-	if (!step.argv.count)
-		return diag_error(study->diag, NOWHERE, "a command is empty");
+	if (!study_split(study, command, &step.argv))
+		return false;
 	const char *program = step.argv.items[0];
 	step.path = process_find(study->arena, program);
 	if (!step.path)

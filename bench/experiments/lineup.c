@@ -56,7 +56,7 @@ static bool add_command(struct lineup *lineup, struct place place, struct words 
 	struct arena *arena = lineup->study->arena;
 	const char *label = words_quote(arena, &argv);
 
-	if (!check_name(lineup, place, argv.count ? argv.items[0] : ""))
+	if (!check_name(lineup, place, argv.items[0]))
 		return false;
 	if (!is_wanted(lineup, argv.items[0]))
 		return true;
@@ -83,8 +83,12 @@ static bool choose_commands(struct lineup *lineup)
 		if (find_name(lineup, argv.items[0]))
 			add_command(lineup, NOWHERE, argv, covered);
 	}
-	VEC_EACH (text, &settings->benches)
-		ok &= add_command(lineup, NOWHERE, words_split(arena, *text), covered);
+	VEC_EACH (text, &settings->benches) {
+		struct words argv;
+
+		ok &= study_split(lineup->study, *text, &argv) &&
+		      add_command(lineup, NOWHERE, argv, covered);
+	}
 	if (!settings->mix && !settings->benches.count)
 		VEC_EACH (bench, &config->benches)
 			ok &= add_command(lineup, bench->place, bench->argv, covered);

@@ -64,3 +64,13 @@ void study_state_confidence(const struct study *study)
 	result_fact(study->result, "intervals", "low to high, at %g%% confidence",
 	            study->settings->confidence * 100);
 }
+
+bool study_split(const struct study *study, const char *command, struct words *argv)
+{
+	bool closed;
+
+	*argv = words_split_checked(study->arena, command, &closed);
+	if (!closed)
+		return diag_error(study->diag, NOWHERE, "a quote is not closed in: %s", command);
+	return argv->count || diag_error(study->diag, NOWHERE, "a command is empty");
+}

@@ -42,6 +42,8 @@ struct trial study_trial(const struct study *study, double seconds, long least, 
 double study_timeout(const struct study *study);
 /* The status that the command of this name should exit with. */
 int study_status(const struct study *study, const char *name);
+/* Splits a command that the user typed. False after reporting. */
+bool study_split(const struct study *study, const char *command, struct words *argv);
 /* A column for each counter that the subject has samples of. */
 void study_add_counters(struct table *table, const struct trial *trial,
                         const struct subject *subject);

@@ -52,8 +52,7 @@ static void write_at(struct arena *arena, FILE *stream, double x, double y, cons
 	        markup_escape(arena, text));
 }
 
-/* A row's label to the left of the plot, keeping the end of a long one, and figures to the right.
- */
+/* A row's label, or the end of a long one, to the left of the plot, and figures to the right. */
 static void annotate(struct arena *arena, FILE *stream, double y, const char *label,
                      const char *figures)
 {

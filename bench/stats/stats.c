@@ -76,8 +76,7 @@ struct estimate stats_median_interval(const struct samples *samples, double conf
 	size_t n = sorted.count, rank = 0;
 	double tail = (1 - confidence) / 2;
 
-	/* Bisects for the innermost rank, counted from each end, that still gives the confidence.
-	 */
+	/* Bisects for the innermost rank, from each end, that still gives the confidence. */
 	for (size_t beyond = n / 2; rank < beyond;) {
 		size_t middle = (rank + beyond) / 2;
 
@@ -87,8 +86,7 @@ struct estimate stats_median_interval(const struct samples *samples, double conf
 			beyond = middle;
 	}
 	if (rank) {
-		/* Ranks give only some levels. Hettmansperger and Sheather (1986) go between two.
-		 */
+		/* Ranks give only some levels; Hettmansperger and Sheather (1986) interpolate. */
 		double outer = chance_of_heads(rank - 1, n);
 		double part = (tail - outer) / (chance_of_heads(rank, n) - outer);
 		double inward =

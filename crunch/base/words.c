@@ -41,18 +41,19 @@ char *words_join(struct arena *arena, const struct words *words, const char *sep
 	return text;
 }
 
-struct words words_split(struct arena *arena, const char *text)
+struct words words_split_checked(struct arena *arena, const char *text, bool *closed)
 {
 	struct words words = { 0 };
-	char *out = arena_alloc(arena, strlen(text) + 1, 1);
+	char *out = arena_alloc(arena, strlen(text) + 1, 1), quote = 0;
 
 	for (;;) {
+		*closed = !quote;
 		while (isspace((unsigned char)*text))
 			text++;
 		if (!*text)
 			return words;
 		words_add(arena, &words, out);
-		for (char quote = 0; *text && (quote || !isspace((unsigned char)*text)); text++) {
+		for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
 			bool escapes = !quote || (quote == '"' && strchr("\"\\$`", text[1]));
 
 			if (*text == '\\' && text[1] && escapes)
@@ -66,6 +67,13 @@ struct words words_split(struct arena *arena, const char *text)
 		}
 		out++;
 	}
+}
+
+struct words words_split(struct arena *arena, const char *text)
+{
+	bool closed;
+
+	return words_split_checked(arena, text, &closed);
 }
 
 const char *text_quote(struct arena *arena, const char *word)

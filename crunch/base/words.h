@@ -21,6 +21,8 @@ bool words_contain(const struct words *words, const char *word);
 char *words_join(struct arena *arena, const struct words *words, const char *separator);
 /* Splits at white space, honouring quotes and backslashes as a shell does, with no expansion. */
 struct words words_split(struct arena *arena, const char *text);
+/* The same, and says whether the last quote was closed. */
+struct words words_split_checked(struct arena *arena, const char *text, bool *closed);
 /* The inverse, safe to give to a shell. */
 char *words_quote(struct arena *arena, const struct words *words);
 const char *text_quote(struct arena *arena, const char *word);

@@ -86,8 +86,7 @@ static struct candidate *choose(struct packer *packer, uint64_t room)
 		if (candidate->placed || group->size > room)
 			continue;
 		packer->attracted.items[kept++] = candidate;
-		/* A group that most of its users would not find here had better wait for their
-		 * window. */
+		/* A group that most of its users would not find here had better wait. */
 		float share = candidate->gain / group->weight,
 		      score = candidate->gain * share * share / group->size;
 		if (score > best_score) {

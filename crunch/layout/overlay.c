@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Holes are tracked only near the start, where they cost dirty pages. This keeps the time linear.
- */
+/* Holes are tracked only near the start, where they cost dirty pages, to keep the time linear. */
 enum { GRAIN = 4, TRACKED = 16384, GRAINS = TRACKED / GRAIN, WORDS = GRAINS / 64 };
 
 struct occupancy {

@@ -7,7 +7,6 @@ struct final_paths {
 	const char *work, *twin, *stripped, *output;
 };
 
-/* Adds the files that it reads to the stamp. False after reporting; the output is then untouched.
- */
+/* Adds the files that it reads to the stamp. False after reporting, with the output untouched. */
 bool final_link(struct diag *diag, const struct graph *graph, const struct emitted *emitted,
                 const struct final_paths *paths, struct stamp *stamp, unsigned jobs);

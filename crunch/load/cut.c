@@ -113,8 +113,7 @@ void cut_attach_unwind(struct model *model, struct piece *record)
 		if (!reloc->symbol->global)
 			reloc->role = RELOC_DESCRIBES;
 		if (describes && !attached) {
-			/* The record covers this copy of the code, even if its name binds to
-			 * another. */
+			/* It covers this copy of the code, even if the name binds to another. */
 			reloc->symbol = model_symbol(model, code, reloc->symbol->value);
 			reloc->role = RELOC_DESCRIBES;
 			add_companion(model, (struct piece *)code, record);

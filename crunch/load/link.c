@@ -112,8 +112,7 @@ static bool add_library(struct reader *reader, const char *name)
 	return false;
 }
 
-/* A script's file is looked for in the sysroot, beside the script, here, and then like a library.
- */
+/* A script's file is looked for in the sysroot, beside the script, here, then like a library. */
 static bool add_named(struct reader *reader, const char *name, const char *script)
 {
 	struct arena *arena = reader->arena;

@@ -27,8 +27,7 @@ enum piece_kind {
 /* How a lone link puts the piece beside others, where a program can tell. */
 enum piece_order {
 	ORDER_FREE,    /* .text.NAME and the like */
-	ORDER_PLAIN,   /* .text, .rodata, .data and .bss, which only a program's own objects rely on
-	                */
+	ORDER_PLAIN,   /* .text, .rodata, .data and .bss of a program's own objects */
 	ORDER_BY_NAME, /* .init, constructor arrays and sections that the program names */
 	ORDER_VTABLES, /* glibc's stdio tables, which only have to lie in one range */
 };

@@ -177,8 +177,7 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 		                     pipeline_stripped(arena, options->work), options->output };
 	struct manifest manifest = describe(run);
 
-	/* emit and link: one object with everything in its place, for the system linker to finish.
-	 */
+	/* emit and link: one object with everything in its place, for the linker to finish. */
 	diag_progress(run->diag, 0, 0, "linking");
 	const struct emitted *emitted =
 		emit_run(run->diag, layout, &manifest, path_join(arena, options->work, "crunch.o"));

@@ -73,8 +73,7 @@ static void report_undefined(struct walker *walker, name_id name, const struct o
 		          walker->link->program);
 }
 
-/* The start file takes main's address only for libc to call it, and so is the same in all programs.
- */
+/* The start file takes main's address only for libc to call it, so all programs can share it. */
 static bool only_calls(const struct walker *walker, const struct reloc *reloc)
 {
 	if (reloc->role == RELOC_BRANCH)

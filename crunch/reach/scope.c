@@ -74,8 +74,7 @@ struct target scope_target(struct scope *scope, const struct symbol *reference)
 	if (name == scope->file_header && reference->object == scope->starter)
 		return (struct target){ scope->own_headers, false };
 	if (meaning->wrapped) {
-		/* GNU ld does not wrap a reference in the object that defines the name; lld does.
-		 */
+		/* Only lld wraps a reference in the object that defines the name. */
 		if (reference->object->in_runtime || (reference->home != HOME_UNDEFINED && !lld))
 			return (struct target){ name, false };
 		name = meaning->wrapped;

@@ -31,8 +31,7 @@ static void mark_loaders(const struct graph *graph, const struct reached *progra
 		if (!is_in_libc(&nodes[index]) || !loads_libraries(nodes[index].piece->object))
 			continue;
 		loads[index] = true;
-		/* Every program can reach dlopen, through a table for libraries that are already
-		 * loaded. */
+		/* Every program can reach dlopen, through a table for loaded libraries. */
 		if (text_after(nodes[index].piece->object->source, "dl"))
 			continue;
 		for (uint32_t up = index; up != NO_NODE && is_in_libc(&nodes[up]);

@@ -7,8 +7,8 @@
 
 struct trace_hooks {
 	void *context;
-	/* A process has executed the file. Returns what to give the other hooks, or NULL to let it
-	 * run. */
+	/* A process has executed the file. Returns the other hooks' context, or NULL to let it go.
+	 */
 	void *(*begin)(void *context, const struct words *argv);
 	/* It is about to run the instruction at the address. False lets it run on. */
 	bool (*step)(void *run, uint64_t address);

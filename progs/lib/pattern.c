@@ -1,8 +1,7 @@
 #include "pattern.h"
 #include "scan.h"
 
-/* The characters that are operators when bare in an extended pattern, and escaped in a basic one.
- */
+/* These are operators when bare in an extended pattern, and when escaped in a basic one. */
 static const char swapped[] = "(){}|+?";
 
 /* Returns the closing bracket of the expression that opens at `at`, or the final NUL. */

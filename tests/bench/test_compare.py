@@ -66,6 +66,10 @@ class Measuring(BenchCase):
         self.assertIn("signal 9", self.refused("compare", "--status", "any", "sh -c 'kill -9 $$'"))
         self.assertIn("no such executable", self.refused("compare", "nonesuch"))
 
+    def test_a_command_is_not_guessed_at(self):
+        self.assertIn("a quote is not closed in: echo 'a b", self.refused("compare", "echo 'a b"))
+        self.assertIn("a command is empty", self.refused("compare", " "))
+
     def test_a_timeout_ends_the_commands_children(self):
         message = self.refused("compare", "--timeout", "1",
                                "sh -c 'sleep 100 & echo $! > pid; wait'")
