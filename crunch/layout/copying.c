@@ -36,7 +36,7 @@ static void move_bulk_to_file(struct plan *plan)
 	}
 }
 
-static bool is_in_file(const struct unit *unit)
+bool unit_is_file_data(const struct unit *unit)
 {
 	return piece_is_writable(unit->piece) && !unit->cell;
 }
@@ -48,7 +48,7 @@ static bool copying_is_cheaper(const struct plan *plan)
 	uint64_t *bulk = ARENA_ARRAY(plan->arena, uint64_t, programs), pages = 0;
 
 	VEC_EACH (unit, &plan->layout->units) {
-		if (!is_in_file(unit))
+		if (!unit_is_file_data(unit))
 			continue;
 		if (unit->align >= CRUNCH_PAGE || !share_can_copy(plan->graph, unit->piece))
 			return false;
@@ -72,7 +72,7 @@ void plan_copying(struct plan *plan)
 	for (uint32_t i = 0; i < plan->layout->units.count; i++) {
 		struct unit *unit = &plan->layout->units.items[i];
 
-		if (!is_in_file(unit))
+		if (!unit_is_file_data(unit))
 			continue;
 		unit->cell = true;
 		VEC_PUSH(plan->arena, &plan->images,

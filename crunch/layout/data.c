@@ -213,7 +213,7 @@ void plan_data(struct plan *plan)
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
 
-		if (piece_is_writable(unit->piece) && !unit->cell)
+		if (unit_is_file_data(unit))
 			place_in_file(layout, i,
 			              unit->piece->kind == PIECE_TLS ? ZONE_TLS : ZONE_DATA);
 	}

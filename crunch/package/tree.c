@@ -72,7 +72,7 @@ static void follow_link(const struct scan *scan, const char *path, struct tree_f
 		bool stays = *text == '/' && !file_is_regular(real);
 
 		VEC_EACH (folder, &scan->open)
-			stays |= path_is_under(*folder, real) || strcmp(real, "/") == 0;
+			stays |= path_is_under(*folder, real);
 		if (stays || stat(real, &file->status) != 0)
 			file->target = real;
 	}
