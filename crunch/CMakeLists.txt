@@ -35,7 +35,4 @@ foreach(main ${mains})
 	install(TARGETS ${tool} DESTINATION bin)
 endforeach()
 
-crunch_ship_data(${CMAKE_CURRENT_SOURCE_DIR}/runtime runtime)
-crunch_ship_data(${PROJECT_SOURCE_DIR}/linker-scripts linker-scripts)
-
 add_subdirectory(package/recorder)

@@ -1,6 +1,6 @@
 crunch_ship_data(${PROJECT_SOURCE_DIR}/examples examples)
 
-# With these, an installed copy can fetch dash's source and a kernel to boot.
+# With these, an installed copy can fetch musl, dash's source and a kernel to boot.
 foreach(script sources.sh kernel.sh)
 	configure_file(../scripts/lib/${script} ${PROJECT_BINARY_DIR}/${CRUNCH_DATADIR} COPYONLY)
 	install(FILES ../scripts/lib/${script} DESTINATION ${CRUNCH_DATADIR})

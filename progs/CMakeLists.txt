@@ -1,5 +1,6 @@
 # Each program is built alone, for the warnings and the tests. Users get them by crunching the
 # sources, which is why those are installed and these executables are not.
+set(CMAKE_C_STANDARD ${CRUNCH_TARGET_STANDARD})
 file(GLOB helpers CONFIGURE_DEPENDS lib/*.c)
 add_library(progslib STATIC ${helpers})
 

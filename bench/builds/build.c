@@ -51,11 +51,11 @@ static struct link_line *lines_for(const struct maker *maker, const struct build
 		maker_compile(maker, maker_path(maker, "parts", "stop.o"), LIST_OF("stop.c"),
 	                      LIST_OF("-c", "-ffunction-sections", "-fdata-sections"));
 	for (size_t i = 0; stop && i < count; i++) {
-		lines[i].args = (struct words){ 0 };
+		lines[i].args = (struct words){};
 		WORDS_ADD(maker->arena, &lines[i].args, stop, "-Wl,--wrap=main");
 		words_add_all(maker->arena, &lines[i].args, &real[i].args);
 	}
-	return stop ? lines : NULL;
+	return stop ? lines : nullptr;
 }
 
 static struct pipeline_options crunch_options(const struct maker *maker, const struct build *build)
@@ -82,7 +82,8 @@ static bool make_crunch(const struct maker *maker, struct build *build, struct l
 	/* The warnings are for crunchgen build to give, once. */
 	maker->diag->quiet = true;
 	bool ok = pipeline_crunch(maker->arena, maker->diag, maker->job->config,
-	                          &(struct capture){ .lines = lines }, &options);
+	                          &(struct capture){ maker->job->capture->toolchain, lines },
+	                          &options);
 	maker->diag->quiet = quiet;
 	return ok;
 }
@@ -133,7 +134,7 @@ static const bool *find_stoppable(const struct maker *maker, struct link_line *l
 	bool *stops = ARENA_ARRAY(maker->arena, bool, config->programs.count);
 
 	if (!make_separate(maker, &alone, lines))
-		return NULL;
+		return nullptr;
 	for (size_t i = 0; i < config->programs.count; i++) {
 		stops[i] = has_stop(build_place(maker, &alone, config->programs.items[i].name));
 		if (!stops[i])
@@ -168,7 +169,7 @@ static void add_entries(const struct maker *maker, struct build *build, const bo
 bool build_make(const struct maker *maker, struct build *build)
 {
 	struct link_line *lines = lines_for(maker, build);
-	const bool *stops = NULL;
+	const bool *stops = nullptr;
 
 	if (!lines || (build->stopped && !(stops = find_stoppable(maker, lines))))
 		return false;
@@ -190,7 +191,7 @@ bool build_make(const struct maker *maker, struct build *build)
 const char *build_twin(const struct maker *maker, const struct build *build,
                        const struct entry *entry)
 {
-	const char *twin = NULL, *problem;
+	const char *twin = nullptr, *problem;
 
 	if (build->kind < CLASSIC) {
 		struct pipeline_options options = crunch_options(maker, build);

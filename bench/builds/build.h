@@ -5,7 +5,7 @@
 #include "builds/maker.h"
 
 enum build_kind { CRUNCHED, NO_ARENA, NO_ORDER, CLASSIC, STATIC, DYNAMIC, PEER };
-extern const char *const build_names[PEER + 1]; /* ends with NULL */
+extern const char *const build_names[PEER + 1]; /* ends with null */
 
 /* What answers to one of the config's names. */
 struct entry {
@@ -20,19 +20,19 @@ struct build {
 	enum build_kind kind;
 	bool stopped; /* exits with STOP_STATUS in place of running main */
 
-	const char *box; /* the one file that holds every program, or NULL */
+	const char *box; /* the one file that holds every program, or null */
 	VEC(struct entry) entries;
 	struct map by_name;
-	const char *problem; /* why some or all of the entries are missing, or NULL */
+	const char *problem; /* why some or all of the entries are missing, or null */
 
 	const char *folder; /* once staged, it holds a file or a link for each entry */
 	struct words staged_files;
 };
 
 /* Makes a build of which name, kind and stopped are set. False only for an error it reported. */
-bool build_make(const struct maker *maker, struct build *build);
+[[nodiscard]] bool build_make(const struct maker *maker, struct build *build);
 /* Fills in a peer from a multicall binary or a folder of programs. */
-bool build_adopt(const struct maker *maker, struct build *build, const char *path);
+[[nodiscard]] bool build_adopt(const struct maker *maker, struct build *build, const char *path);
 
 const struct entry *build_find(const struct build *build, const char *name);
 /* The entry's file with its symbols, made if need be; failing that, the file itself. */

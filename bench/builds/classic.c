@@ -40,7 +40,7 @@ static void combine(const struct maker *maker, size_t program, struct words *lib
 	WORDS_ADD(arena, &recipe.argv, "-r", "-nostdlib", "-static", "-Wl,-d", "-Wl,-u,main", "-o",
 	          recipe.output);
 	VEC_EACH (word, &line->args) {
-		has_lto |= text_after(*word, "-flto") != NULL;
+		has_lto |= text_after(*word, "-flto") != nullptr;
 		if (is_system_library(*word) && !words_contain(libraries, *word))
 			words_add(arena, libraries, *word);
 		else if (!is_system_library(*word) && !is_for_executables(*word))
@@ -53,9 +53,9 @@ static void combine(const struct maker *maker, size_t program, struct words *lib
 
 static const char *find_objcopy(const struct maker *maker)
 {
-	struct process ask = { 0 };
+	struct process ask = {};
 
-	words_add_all(maker->arena, &ask.argv, &maker->job->config->cc);
+	words_add_all(maker->arena, &ask.argv, &maker->job->capture->toolchain->cc);
 	words_add(maker->arena, &ask.argv, "-print-prog-name=objcopy");
 	char *answer = process_output(maker->arena, maker->diag, NOWHERE, "finding objcopy", &ask);
 	return answer ? strsep(&answer, "\n") : "objcopy";
@@ -80,7 +80,7 @@ static void hide(const struct maker *maker, const char *objcopy, size_t program)
 static const char *make_dispatcher(const struct maker *maker, const struct build *build)
 {
 	struct arena *arena = maker->arena;
-	struct words lines = { 0 };
+	struct words lines = {};
 
 	VEC_EACH (name, &maker->job->config->names) {
 		words_add(arena, &lines, "NAME(\"");
@@ -93,13 +93,13 @@ static const char *make_dispatcher(const struct maker *maker, const struct build
 	const char *table = maker_path(maker, "parts", digest), *folder = path_folder(arena, table);
 	if (!file_make_folders(arena, maker->diag, folder) ||
 	    !file_write(arena, maker->diag, table, text, strlen(text), 0666))
-		return NULL;
+		return nullptr;
 	return maker_compile(
 		maker,
 		maker_path(maker, "parts", build->stopped ? "classic-stopped.o" : "classic.o"),
 		LIST_OF("classic.c"),
 		LIST_OF("-c", "-I", folder, arena_printf(arena, "-DTABLE=\"%s\"", digest),
-	                build->stopped ? "-DSTOPPED" : NULL));
+	                build->stopped ? "-DSTOPPED" : nullptr));
 }
 
 /* A C++ driver if any program needs one. */
@@ -137,7 +137,7 @@ const char *classic_make(const struct maker *maker, const struct build *build, b
 	struct arena *arena = maker->arena;
 	const struct config *config = maker->job->config;
 	const char *objcopy = find_objcopy(maker), *dispatcher = make_dispatcher(maker, build);
-	struct words libraries = { 0 };
+	struct words libraries = {};
 	struct recipe link = { .output =
 		                       build_place(maker, build, with_symbols ? "twin" : "crunch"),
 		               .folder = final_line(maker)->folder,
@@ -147,7 +147,7 @@ const char *classic_make(const struct maker *maker, const struct build *build, b
 	for (size_t i = 0; dispatcher && i < config->programs.count; i++)
 		combine(maker, i, &libraries);
 	if (!dispatcher || !all_made(maker, "combined", problem))
-		return NULL;
+		return nullptr;
 	words_add_all(arena, &link.argv, &final_line(maker)->driver);
 	words_add_all(arena, &link.argv, &config->cflags);
 	words_add_all(arena, &link.argv, &config->ldflags);
@@ -157,13 +157,13 @@ const char *classic_make(const struct maker *maker, const struct build *build, b
 		words_add(arena, &link.argv, object_path(maker, "hidden", i));
 	}
 	if (!all_made(maker, "hidden", problem))
-		return NULL;
+		return nullptr;
 	words_add_all(arena, &link.argv, &libraries);
 	link.argv = maker_link_as(arena, &link.argv, false, !with_symbols);
 	maker_add(maker, &link);
 	bool made = maker_made(maker, link.output);
 	*problem =
-		made ? NULL
+		made ? nullptr
 		     : arena_printf(arena, "its link fails: %s", maker_problem(maker, link.output));
-	return made ? link.output : NULL;
+	return made ? link.output : nullptr;
 }

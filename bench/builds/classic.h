@@ -6,6 +6,6 @@
 
 #include "builds/build.h"
 
-/* The binary's path, or NULL with the reason in problem: the method fails on some programs. */
-const char *classic_make(const struct maker *maker, const struct build *build, bool with_symbols,
-                         const char **problem);
+/* The binary's path, or null with the reason in problem: the method fails on some programs. */
+[[nodiscard]] const char *classic_make(const struct maker *maker, const struct build *build,
+                                       bool with_symbols, const char **problem);

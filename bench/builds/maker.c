@@ -36,28 +36,28 @@ static const char *beside(struct arena *arena, const char *output, const char *k
 	return arena_printf(arena, "%s.%s/%s", path_folder(arena, output), kind, path_base(output));
 }
 
-/* The file that a line of the linker's --trace names, as FILE or ARCHIVE(MEMBER), or NULL. */
+/* The file that a line of the linker's --trace names, as FILE or ARCHIVE(MEMBER), or null. */
 static const char *traced_file(struct arena *arena, const char *folder, const char *line)
 {
 	char *path = arena_strdup(arena, path_join(arena, folder, line));
 
 	if (!file_is_regular(path) && text_ends_with(path, ")") && strrchr(path, '('))
 		*strrchr(path, '(') = '\0';
-	return file_is_regular(path) ? path : NULL;
+	return file_is_regular(path) ? path : nullptr;
 }
 
-static bool finish(struct jobs *jobs, const struct task *task, int status)
+static bool finish(struct jobs *, const struct task *task, int status)
 {
 	struct making *making = task->context;
 	struct arena *arena = making->maker->arena;
 	const struct recipe *recipe = &making->recipe;
 
-	(void)jobs;
 	if (status != 0) {
 		unlink(recipe->output);
 		return true;
 	}
-	char *rest = recipe->links ? file_read(arena, task->process.log, SIZE_MAX, NULL) : NULL;
+	char *rest =
+		recipe->links ? file_read(arena, task->process.log, SIZE_MAX, nullptr) : nullptr;
 	while (rest) {
 		const char *input = traced_file(arena, recipe->folder, strsep(&rest, "\n"));
 
@@ -112,7 +112,7 @@ const char *maker_problem(const struct maker *maker, const char *output)
 {
 	const char *log = beside(maker->arena, output, "logs");
 
-	for (char *rest = file_read(maker->arena, log, SIZE_MAX, NULL); rest;) {
+	for (char *rest = file_read(maker->arena, log, SIZE_MAX, nullptr); rest;) {
 		const char *line = strsep(&rest, "\n");
 
 		if (strstr(line, ": ") && !strstr(line, "warning") && !text_ends_with(line, ":"))
@@ -124,7 +124,7 @@ const char *maker_problem(const struct maker *maker, const char *output)
 struct words maker_link_as(struct arena *arena, const struct words *argv, bool dynamic,
                            bool stripped)
 {
-	struct words link = { 0 };
+	struct words link = {};
 
 	VEC_EACH (word, argv) {
 		if (!TEXT_IS(*word, "-static", "--static", "-static-pie", "-pie", "-s", "-Wl,-s",
@@ -135,7 +135,7 @@ struct words maker_link_as(struct arena *arena, const struct words *argv, bool d
 	if (!dynamic &&
 	    (words_contain(argv, "-fuse-ld=lld") || words_contain(argv, "-fuse-ld=mold")))
 		words_add(arena, &link, "-Wl,--no-dynamic-linker");
-	WORDS_ADD(arena, &link, dynamic ? "-no-pie" : "-static", stripped ? "-s" : NULL);
+	WORDS_ADD(arena, &link, dynamic ? "-no-pie" : "-static", stripped ? "-s" : nullptr);
 	return link;
 }
 
@@ -148,7 +148,7 @@ const char *maker_compile(const struct maker *maker, const char *output, const c
 
 	words_add(arena, &recipe.inputs, maker_source(maker, "stop.h"));
 	recipe.links = !text_in_list("-c", flags) && !text_in_list("-E", flags);
-	words_add_all(arena, &recipe.argv, &config->cc);
+	words_add_all(arena, &recipe.argv, &maker->job->capture->toolchain->cc);
 	words_add_all(arena, &recipe.argv, &config->cflags);
 	WORDS_ADD(arena, &recipe.argv, "-std=gnu11", "-O2", "-w", "-fno-lto", "-o", output);
 	for (; *sources; sources++) {
@@ -166,5 +166,5 @@ const char *maker_compile(const struct maker *maker, const char *output, const c
 		return output;
 	diag_error(maker->diag, IN_FILE(config->path), "cannot make the benchmark's %s: %s",
 	           path_base(output), maker_problem(maker, output));
-	return NULL;
+	return nullptr;
 }

@@ -15,7 +15,7 @@ struct maker {
 struct recipe {
 	const char *output; /* absolute; its folder is made */
 	struct words argv;
-	const char *folder;  /* where the command runs, or NULL */
+	const char *folder;  /* where the command runs, or null */
 	struct words inputs; /* besides those that a link finds for itself */
 	bool links;
 };
@@ -26,7 +26,7 @@ const char *maker_path(const struct maker *maker, const char *folder, const char
 /* Queues the recipe for jobs_run. If its command fails there is no output afterwards. */
 void maker_add(const struct maker *maker, const struct recipe *recipe);
 /* Runs all that is queued, and says whether the output exists. */
-bool maker_made(const struct maker *maker, const char *output);
+[[nodiscard]] bool maker_made(const struct maker *maker, const char *output);
 /* Why an output was not made: the first line of its command's messages, and where the rest are. */
 const char *maker_problem(const struct maker *maker, const char *output);
 /* A file of bench/target, as installed. */
@@ -34,11 +34,11 @@ const char *maker_source(const struct maker *maker, const char *name);
 
 /*
  * Compiles sources of bench/target with the config's compiler and flags and then these flags, which
- * end with NULL. It links unless they hold -c or -E. NULL after reporting a failure.
+ * end with null. It links unless they hold -c or -E. Null after reporting a failure.
  */
-const char *maker_compile(const struct maker *maker, const char *output, const char *const *sources,
-                          const char *const *flags);
-#define LIST_OF(...) ((const char *const[]){ __VA_ARGS__, NULL })
+[[nodiscard]] const char *maker_compile(const struct maker *maker, const char *output,
+                                        const char *const *sources, const char *const *flags);
+#define LIST_OF(...) ((const char *const[]){ __VA_ARGS__, nullptr })
 
 /* Adds what a link needs to be static, or else dynamic, and takes out what says otherwise. */
 struct words maker_link_as(struct arena *arena, const struct words *argv, bool dynamic,

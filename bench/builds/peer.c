@@ -13,7 +13,7 @@ static struct map list_names(const struct maker *maker, const char *box)
 {
 	static const char *const flags[] = { "--list", "--long" };
 	struct arena *arena = maker->arena;
-	struct map names = { 0 };
+	struct map names = {};
 
 	for (size_t i = 0; i < COUNT_OF(flags) && !map_count(&names); i++) {
 		struct process ask = { .log = path_join(arena, maker->folder, "peer.log") };
@@ -22,7 +22,7 @@ static struct map list_names(const struct maker *maker, const char *box)
 		pid_t pid = process_start(arena, &ask);
 		if (pid < 0 || process_wait(pid) != 0)
 			continue;
-		for (char *rest = file_read(arena, ask.log, MAX_LIST_BYTES, NULL); rest;)
+		for (char *rest = file_read(arena, ask.log, MAX_LIST_BYTES, nullptr); rest;)
 			map_put(arena, &names, path_base(strsep(&rest, " \n")), box);
 	}
 	return names;
@@ -30,13 +30,13 @@ static struct map list_names(const struct maker *maker, const char *box)
 
 static const char *real_program(struct arena *arena, const char *path)
 {
-	return file_is_regular(path) && access(path, X_OK) == 0 ? path_real(arena, path) : NULL;
+	return file_is_regular(path) && access(path, X_OK) == 0 ? path_real(arena, path) : nullptr;
 }
 
 bool build_adopt(const struct maker *maker, struct build *build, const char *path)
 {
 	struct arena *arena = maker->arena;
-	struct map listed = { 0 };
+	struct map listed = {};
 
 	if (!file_is_folder(path)) {
 		build->box = real_program(arena, path);
@@ -52,7 +52,7 @@ bool build_adopt(const struct maker *maker, struct build *build, const char *pat
 		if (!file)
 			file = real_program(arena, path_join(arena, path, name->name));
 		else if (map_count(&listed) && !map_get(&listed, name->name))
-			file = NULL;
+			file = nullptr;
 		if (file)
 			build_add(maker, build, name, file);
 	}

@@ -51,11 +51,11 @@ const char *stage_open(struct arena *arena, struct diag *diag, const char *insid
 
 	if (!mkdtemp(stage)) {
 		diag_error(diag, IN_FILE(inside), "cannot make a folder in it: %m");
-		return NULL;
+		return nullptr;
 	}
 	bool ok = hire_janitor(arena, diag, stage) &&
 	          scratch_make(arena, diag, path_join(arena, stage, STAGE_SCRATCH));
-	return ok ? stage : NULL;
+	return ok ? stage : nullptr;
 }
 
 const char *stage_file(struct arena *arena, struct diag *diag, const char *stage, const char *file,
@@ -73,7 +73,7 @@ const char *stage_file(struct arena *arena, struct diag *diag, const char *stage
 		ok = false;
 	}
 	arena_free(scratch);
-	return ok ? copy : NULL;
+	return ok ? copy : nullptr;
 }
 
 /* A separate program gets leading arguments as packages give them: from a script. */
@@ -90,7 +90,7 @@ static bool write_wrapper(struct arena *arena, struct diag *diag, const char *pa
 bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build)
 {
 	const char *folder = build_folder_name(arena, build);
-	struct map copies = { 0 }; /* from each file to its copy's name */
+	struct map copies = {}; /* from each file to its copy's name */
 
 	build->folder = path_join(arena, stage, folder);
 	VEC_EACH (entry, &build->entries) {

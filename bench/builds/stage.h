@@ -10,9 +10,10 @@
 #define STAGE_SCRATCH "scratch"
 
 /* Makes a new stage inside the folder. It goes with the arena, or when this process is killed. */
-const char *stage_open(struct arena *arena, struct diag *diag, const char *inside);
-/* Copies an executable to stage/folder/name, and returns that path or NULL. */
-const char *stage_file(struct arena *arena, struct diag *diag, const char *stage, const char *file,
-                       const char *folder, const char *name);
+[[nodiscard]] const char *stage_open(struct arena *arena, struct diag *diag, const char *inside);
+/* Copies an executable to stage/folder/name, and returns that path or null. */
+[[nodiscard]] const char *stage_file(struct arena *arena, struct diag *diag, const char *stage,
+                                     const char *file, const char *folder, const char *name);
 /* Copies a build's files, gives each entry its name, and sets its folder and staged_files. */
-bool stage_build(struct arena *arena, struct diag *diag, const char *stage, struct build *build);
+[[nodiscard]] bool stage_build(struct arena *arena, struct diag *diag, const char *stage,
+                               struct build *build);

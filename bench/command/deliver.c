@@ -12,10 +12,7 @@ struct form {
 	void (*print)(const struct result *result, FILE *stream);
 };
 
-struct forms {
-	struct form *items;
-	size_t count, capacity;
-};
+VEC_NAMED(forms, struct form);
 
 static struct forms wanted_forms(const struct study *study)
 {
@@ -25,7 +22,7 @@ static struct forms wanted_forms(const struct study *study)
 		{ settings->runs, print_runs }, { settings->markdown, print_markdown },
 		{ settings->html, print_html }, { settings->svg, print_svg },
 	};
-	struct forms forms = { 0 };
+	struct forms forms = {};
 
 	for (size_t i = 0; i < COUNT_OF(all); i++)
 		if (all[i].path)
@@ -51,7 +48,7 @@ bool deliver_check(const struct study *study, struct result *baseline)
 {
 	const struct settings *settings = study->settings;
 	struct forms forms = wanted_forms(study);
-	struct words paths = { 0 };
+	struct words paths = {};
 
 	VEC_EACH (form, &forms) {
 		const char *path = destination(study->arena, form);

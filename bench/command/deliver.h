@@ -6,6 +6,6 @@
 enum { STATUS_REGRESSED = 3 };
 
 /* Finds before any long work that the baseline can be read and the files can be written. */
-bool deliver_check(const struct study *study, struct result *baseline);
+[[nodiscard]] bool deliver_check(const struct study *study, struct result *baseline);
 /* Returns the exit status. */
 int deliver(const struct study *study, const struct result *baseline);

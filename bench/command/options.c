@@ -23,7 +23,7 @@ struct option_spec {
 #define AT(member) offsetof(struct settings, member)
 /* clang-format off */
 static const struct option_spec specs[] = {
-	{ FOR_SUITE, 0, "short", NULL, FLAG, AT(brief), 0, 0,
+	{ FOR_SUITE, 0, "short", nullptr, FLAG, AT(brief), 0, 0,
 	  "fewer builds, less time, and only the summary" },
 	{ FOR_WORKLOAD, 0, "preset", "NAME", TEXT, AT(preset), 0, 0,
 	  "a shipped workload: configure, make or cc" },
@@ -42,10 +42,10 @@ static const struct option_spec specs[] = {
 	  "add a multicall binary, or a folder of programs" },
 	{ FOR_COMMANDS, 0, "bench", "'CMD'", LIST, AT(benches), 0, 0,
 	  "time this in place of the config's bench lines" },
-	{ FOR_COMMANDS, 0, "mix", NULL, FLAG, AT(mix), 0, 0,
+	{ FOR_COMMANDS, 0, "mix", nullptr, FLAG, AT(mix), 0, 0,
 	  "the same, for the exec mix's commands that it has" },
 	{ FOR_PROGRAMS, 0, "only", "LIST", COMMAS, AT(only), 0, 0, "measure only these names" },
-	{ FOR_COMMANDS, 0, "no-main", NULL, FLAG, AT(no_main), 0, 0,
+	{ FOR_COMMANDS, 0, "no-main", nullptr, FLAG, AT(no_main), 0, 0,
 	  "leave out the programs that have no command" },
 	{ FOR_STAGE, 0, "dir", "DIR", TEXT, AT(stage_in), 0, 0,
 	  "run the builds from here; tmpfs unless it needs a disk" },
@@ -55,11 +55,11 @@ static const struct option_spec specs[] = {
 	{ FOR_NAMES, 0, "name", "NAME", NAME, AT(names), 0, 0, "name the next operand; repeat for each" },
 	{ FOR_NAMES, 0, "reference", "N", COUNT, AT(reference), 1, 1e6,
 	  "take ratios to the Nth operand; by default the first" },
-	{ FOR_STAT, 0, "paired", NULL, FLAG, AT(paired), 0, 0,
+	{ FOR_STAT, 0, "paired", nullptr, FLAG, AT(paired), 0, 0,
 	  "line N of each file is from the same round" },
 	{ FOR_COMPARE, 0, "env", "NAME[=VALUE]", LIST, AT(environment), 0, 0,
 	  "pass a variable besides PATH and HOME" },
-	{ FOR_COMPARE, 0, "keep-env", NULL, FLAG, AT(keep_environment), 0, 0, "pass every variable" },
+	{ FOR_COMPARE, 0, "keep-env", nullptr, FLAG, AT(keep_environment), 0, 0, "pass every variable" },
 	{ FOR_COMPARE, 0, "evict", "FILE", LIST, AT(evict), 0, 0,
 	  "drop this from the page cache before each run" },
 	{ FOR_COMPARE | FOR_WORKLOAD, 0, "prepare", "'CMD'", TEXT, AT(prepare), 0, 0,
@@ -99,8 +99,8 @@ static const struct option_spec specs[] = {
 	  "exit with 3 if slower than this saved result" },
 	{ FOR_OUTPUT, 0, "threshold", "PERCENT", PERCENT, AT(threshold), 0, 1e6,
 	  "by more than this; by default 5" },
-	{ FOR_OUTPUT, 'v', "verbose", NULL, FLAG, AT(verbose), 0, 0, "print the tables of detail too" },
-	{ FOR_OUTPUT | FOR_CONFIG, 'q', "quiet", NULL, JOB, 'q', 0, 0, "no progress and no warnings" },
+	{ FOR_OUTPUT, 'v', "verbose", nullptr, FLAG, AT(verbose), 0, 0, "print the tables of detail too" },
+	{ FOR_OUTPUT | FOR_CONFIG, 'q', "quiet", nullptr, JOB, 'q', 0, 0, "no progress and no warnings" },
 };
 /* clang-format on */
 
@@ -143,7 +143,7 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 		       diag_error(diag, NOWHERE, "--%s is given an empty word", spec->name);
 	case NAME:
 		while (settings->names.count < settings->operands.count)
-			words_add(arena, field, NULL);
+			words_add(arena, field, nullptr);
 		/* fall through */
 	case LIST:
 		words_add(arena, field, text);
@@ -174,7 +174,7 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 
 static bool settle_counters(struct arena *arena, struct diag *diag, struct words *counters)
 {
-	struct words known = { 0 };
+	struct words known = {};
 
 	for (unsigned i = 0; counter_name(i); i++)
 		words_add(arena, &known, counter_name(i));
@@ -182,7 +182,7 @@ static bool settle_counters(struct arena *arena, struct diag *diag, struct words
 		WORDS_ADD(arena, counters, "cycles", "instructions", "cache-misses",
 		          "branch-misses");
 	else if (words_contain(counters, "none"))
-		*counters = (struct words){ 0 };
+		*counters = (struct words){};
 	VEC_EACH (name, counters)
 		if (!words_contain(&known, *name))
 			return diag_error(diag, NOWHERE, "--counters: no event '%s'; there are %s",
@@ -208,9 +208,9 @@ static void settle_names(struct settings *settings)
 bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings, unsigned sets,
                    int argc, char **argv, bool *help)
 {
-	struct option options[COUNT_OF(specs) + 2] = { { "help", no_argument, NULL, 'h' } };
+	struct option options[COUNT_OF(specs) + 2] = { { "help", no_argument, nullptr, 'h' } };
 	char letters[2 * COUNT_OF(specs)] = "-h";
-	const struct option_spec *by_flag[FIRST_LONG_FLAG + COUNT_OF(specs)] = { 0 };
+	const struct option_spec *by_flag[FIRST_LONG_FLAG + COUNT_OF(specs)] = {};
 	size_t count = 1;
 
 	*settings = (struct settings){
@@ -230,13 +230,13 @@ bool options_parse(struct arena *arena, struct diag *diag, struct settings *sett
 			continue;
 		by_flag[flag] = spec;
 		options[count++] =
-			(struct option){ spec->name, spec->argument != NULL, NULL, flag };
+			(struct option){ spec->name, spec->argument != nullptr, nullptr, flag };
 		if (spec->letter)
 			sprintf(strchr(letters, 0), "%c%s", spec->letter,
 			        spec->argument ? ":" : "");
 	}
 	optind = 0;
-	for (int flag; (flag = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(argc, argv, letters, options, nullptr)) != -1;) {
 		if (flag == 'h')
 			return *help = true;
 		if (flag == 1)

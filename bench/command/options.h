@@ -24,6 +24,6 @@ enum option_set {
 };
 
 /* Options may stand anywhere before "--". Sets help, and stops, at --help. */
-bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings, unsigned sets,
-                   int argc, char **argv, bool *help);
+[[nodiscard]] bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings,
+                                 unsigned sets, int argc, char **argv, bool *help);
 void options_describe(unsigned sets, FILE *stream);

@@ -24,7 +24,7 @@ static bool time_method(const struct lineup *lineup, enum method method, const c
 		job.config = config_read(arena, study->diag, job.config->path);
 		job.capture = job.config ? capture_run(arena, study->diag, job.config,
 		                                       job.options.work, job.options.jobs)
-		                         : NULL;
+		                         : nullptr;
 	}
 	struct maker maker = maker_new(arena, study->diag, &job, folder);
 	bool ok = job.capture && build_make(&maker, &build);
@@ -38,7 +38,7 @@ bool experiment_build_time(const struct study *study)
 {
 	long rounds = study->settings->timing.rounds;
 	struct lineup *lineup = lineup_open(study, "");
-	struct samples times[METHODS] = { 0 };
+	struct samples times[METHODS] = {};
 
 	if (!lineup)
 		return false;

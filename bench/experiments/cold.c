@@ -11,7 +11,7 @@ static void add_sequence(const struct lineup *lineup, const struct build *build,
                          const struct command_list *commands, const char *name, struct trial *trial)
 {
 	struct arena *arena = lineup->study->arena;
-	struct subject all = { 0 }, one;
+	struct subject all = {}, one;
 
 	VEC_EACH (command, commands) {
 		if (!lineup_subject(lineup, build, command, &one))
@@ -43,7 +43,7 @@ bool experiment_cold(const struct study *study)
 	struct lineup *lineup = lineup_open(study, "");
 	struct arena *arena = study->arena;
 	struct command_list all =
-		lineup ? lineup_make_all(lineup, USUAL_BUILDS) : (struct command_list){ 0 };
+		lineup ? lineup_make_all(lineup, USUAL_BUILDS) : (struct command_list){};
 
 	if (!all.count)
 		return false;

@@ -100,7 +100,7 @@ static void add_subject(const struct study *study, struct trial *trial, struct s
 
 	if (index < names->count && names->items[index])
 		subject.name = names->items[index];
-	if (trial_find(trial, NULL, subject.name, NULL))
+	if (trial_find(trial, nullptr, subject.name, nullptr))
 		subject.name = arena_printf(study->arena, "%s (%zu)", subject.name, index + 1);
 	VEC_PUSH(study->arena, &trial->subjects, subject);
 }
@@ -118,8 +118,8 @@ static bool check_counts(const struct study *study)
 
 static struct words environment_of(const struct study *study)
 {
-	struct words wanted = study->settings->environment, all = { 0 }, environment = { 0 };
-	struct map seen = { 0 };
+	struct words wanted = study->settings->environment, all = {}, environment = {};
+	struct map seen = {};
 
 	/* The first to name a variable wins. */
 	while (wanted.count)
@@ -222,7 +222,7 @@ static bool read_times(const struct study *study, const char *path, struct sampl
 bool experiment_stat(const struct study *study)
 {
 	const struct settings *settings = study->settings;
-	struct trial trial = { 0 };
+	struct trial trial = {};
 
 	if (!check_counts(study))
 		return false;

@@ -36,22 +36,22 @@ static bool choose_ours(struct lineup *lineup, struct subject *subject)
 		subject->name = arena_printf(study->arena, "%s, to main", subject->name);
 	}
 	subject->name = arena_printf(study->arena, "%s %s", rungs[OURS].name, subject->name);
-	subject->build = subject->group = NULL;
+	subject->build = subject->group = nullptr;
 	return true;
 }
 
 static bool add_rungs(const struct lineup *lineup, struct trial *trial, const char **files)
 {
 	const struct maker *maker = &lineup->maker;
-	struct footprint size = { 0 };
-	struct words padding = { 0 };
+	struct footprint size = {};
+	struct words padding = {};
 
 	footprint_add(&size, files[OURS] = lineup->real.items->box);
 	WORDS_ADD(maker->arena, &padding, "-Wl,--no-gc-sections",
 	          arena_printf(maker->arena, "-DTEXT=%.0f", size.text),
 	          arena_printf(maker->arena, "-DDATA=%.0f", size.data),
 	          arena_printf(maker->arena, "-DBSS=%.0f", size.bss));
-	files[EXIT_ONLY] = lineup_floor(lineup, "exit", &(struct words){ 0 });
+	files[EXIT_ONLY] = lineup_floor(lineup, "exit", &(struct words){});
 	files[PADDED] = lineup_floor(lineup, "padded", &padding);
 	files[NULL_STATIC] = maker_compile(maker, maker_path(maker, "parts", "null-static"),
 	                                   LIST_OF("null.c"), LIST_OF("-static"));
@@ -67,7 +67,7 @@ static bool add_rungs(const struct lineup *lineup, struct trial *trial, const ch
 bool experiment_ladder(const struct study *study)
 {
 	struct trial trial = study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS);
-	struct lineup *lineup = lineup_open(study, NULL);
+	struct lineup *lineup = lineup_open(study, nullptr);
 	const char *files[RUNGS];
 	struct subject ours;
 
@@ -83,8 +83,8 @@ bool experiment_ladder(const struct study *study)
 	for (int rung = 0; rung < RUNGS; rung++) {
 		const struct subject *subject = &trial.subjects.items[rung];
 		const struct samples *times = &subject->samples[WALL];
-		struct samples steps = { 0 };
-		struct footprint size = { 0 };
+		struct samples steps = {};
+		struct footprint size = {};
 
 		for (size_t round = 0; round < times->count; round++) {
 			double below =

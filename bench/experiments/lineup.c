@@ -28,7 +28,7 @@ static const struct config_name *find_name(const struct lineup *lineup, const ch
 	VEC_EACH (name, &lineup->job.config->names)
 		if (strcmp(name->name, text) == 0)
 			return name;
-	return NULL;
+	return nullptr;
 }
 
 static bool is_program_wanted(const struct lineup *lineup, size_t program)
@@ -130,7 +130,7 @@ static bool check_peer(const struct study *study, const char *peer, struct words
 
 static bool check_choices(const struct study *study)
 {
-	struct words names = { 0 };
+	struct words names = {};
 
 	words_add_list(study->arena, &names, build_names);
 	VEC_EACH (name, &study->settings->builds)
@@ -153,17 +153,18 @@ static bool state_toolchain(const struct lineup *lineup)
 	struct result *result = lineup->study->result;
 	const char *answer = maker_compile(maker, maker_path(maker, "parts", "libc-name"),
 	                                   LIST_OF("libc_name.h"), LIST_OF("-E", "-P"));
-	const char *text = answer ? file_read(maker->arena, answer, SIZE_MAX, NULL) : NULL;
-	const char *found = text ? strstr(text, "crunchbench_libc ") : NULL;
+	const char *text = answer ? file_read(maker->arena, answer, SIZE_MAX, nullptr) : nullptr;
+	const char *found = text ? strstr(text, "crunchbench_libc ") : nullptr;
 	struct words words = words_split(maker->arena, found ? found : "- unknown");
 
 	result_fact(result, "config", "%s, %zu programs", config->path, config->programs.count);
-	result_fact(result, "compiler", "%s", words_quote(maker->arena, &config->cc));
+	result_fact(result, "compiler", "%s%s", words_quote(maker->arena, &config->cc),
+	            config->musl ? " with musl" : "");
 	/* The preprocessor puts spaces around the version's dot. */
 	result_fact(result, "libc", "%s%s%s", words.items[1], words.count > 2 ? " " : "",
 	            words_join(maker->arena, &(struct words){ words.items + 2, words.count - 2, 0 },
 	                       ""));
-	return answer != NULL;
+	return answer != nullptr;
 }
 
 static bool open_stage(struct lineup *lineup, const char *inside)
@@ -182,7 +183,7 @@ static bool open_stage(struct lineup *lineup, const char *inside)
 	                           inside && *inside ? inside : lineup->maker.folder);
 	if (lineup->stage)
 		result_fact(study->result, "file system", "%s", host_file_system(lineup->stage));
-	return lineup->stage != NULL;
+	return lineup->stage != nullptr;
 }
 
 struct lineup *lineup_open(const struct study *study, const char *stage_in)
@@ -193,11 +194,11 @@ struct lineup *lineup_open(const struct study *study, const char *stage_in)
 	*lineup = (struct lineup){ .study = study, .job = study->settings->job };
 	if (!check_choices(study) ||
 	    !job_capture(arena, study->diag, &lineup->job, study->settings->operands.items[0]))
-		return NULL;
+		return nullptr;
 	lineup->maker = maker_new(arena, study->diag, &lineup->job,
 	                          path_join(arena, lineup->job.options.work, "bench"));
 	if (!choose_commands(lineup) || !state_toolchain(lineup) || !open_stage(lineup, stage_in))
-		return NULL;
+		return nullptr;
 	result_fact(study->result, "kernel", "%s", host_kernel());
 	result_fact(study->result, "processor", "%s", host_processor());
 	return lineup;
@@ -255,7 +256,7 @@ bool lineup_make(struct lineup *lineup, const char *const *builds, bool stopped)
 
 struct command_list lineup_make_all(struct lineup *lineup, const char *const *builds)
 {
-	struct command_list all = { 0 };
+	struct command_list all = {};
 
 	if (!lineup->commands.count && !lineup->rest.count) {
 		diag_error(lineup->study->diag, IN_FILE(lineup->job.config->path),
@@ -285,7 +286,7 @@ static struct step *place_subject(const struct lineup *lineup, struct subject *s
 {
 	struct arena *arena = lineup->study->arena;
 	const char *run_in = lineup->study->settings->run_in;
-	struct step step = { 0 };
+	struct step step = {};
 
 	subject->folder = run_in ? run_in : path_join(arena, lineup->stage, STAGE_SCRATCH);
 	if (lineup->portable) {
@@ -341,7 +342,7 @@ bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const 
 	struct subject subject = *labels;
 	const char *staged = file ? stage_file(study->arena, study->diag, lineup->stage, file,
 	                                       FLOOR, path_base(file))
-	                          : NULL;
+	                          : nullptr;
 
 	if (!staged)
 		return false;
@@ -352,9 +353,9 @@ bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const 
 
 const char *lineup_floor(const struct lineup *lineup, const char *name, const struct words *flags)
 {
-	struct words all = { 0 };
+	struct words all = {};
 
-	WORDS_ADD(lineup->study->arena, &all, "-static", "-nostartfiles", "-fno-stack-protector",
+	WORDS_ADD(lineup->study->arena, &all, "-static", "-nostdlib", "-fno-stack-protector",
 	          "-fno-unwind-tables", "-fno-asynchronous-unwind-tables",
 	          "-Wl,-z,noseparate-code");
 	words_add_all(lineup->study->arena, &all, flags);

@@ -17,15 +17,9 @@ struct bench_command {
 	bool stopped; /* only the program's name, for the stopped builds */
 };
 
-struct command_list {
-	struct bench_command *items;
-	size_t count, capacity;
-};
+VEC_NAMED(command_list, struct bench_command);
 
-struct build_list {
-	struct build *items;
-	size_t count, capacity;
-};
+VEC_NAMED(build_list, struct build);
 
 struct lineup {
 	const struct study *study;
@@ -41,24 +35,25 @@ struct lineup {
 
 /*
  * Captures the config of the first operand. The stage is made in the folder of --dir, else in
- * stage_in; NULL there means tmpfs, and "" the work folder. NULL on failure.
+ * stage_in; null there means tmpfs, and "" the work folder. Null on failure.
  */
-struct lineup *lineup_open(const struct study *study, const char *stage_in);
+[[nodiscard]] struct lineup *lineup_open(const struct study *study, const char *stage_in);
 /* Makes and stages the builds of --builds, or else these; the real ones bring the peers. */
-bool lineup_make(struct lineup *lineup, const char *const *builds, bool stopped);
+[[nodiscard]] bool lineup_make(struct lineup *lineup, const char *const *builds, bool stopped);
 /* Makes what the commands and the rest need, and returns both in one list. Empty on failure. */
 struct command_list lineup_make_all(struct lineup *lineup, const char *const *builds);
 const struct build_list *lineup_builds_for(const struct lineup *lineup,
                                            const struct bench_command *command);
 
 /* A subject that runs the command from a build. False if the build lacks its program. */
-bool lineup_subject(const struct lineup *lineup, const struct build *build,
-                    const struct bench_command *command, struct subject *subject);
+[[nodiscard]] bool lineup_subject(const struct lineup *lineup, const struct build *build,
+                                  const struct bench_command *command, struct subject *subject);
 /* Adds one such subject for each command and each build that has it. */
 void lineup_add_subjects(const struct lineup *lineup, const struct command_list *commands,
                          struct trial *trial);
-/* Stages a lone program, and adds a subject with these labels to run it. False if file is NULL. */
-bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const char *file,
-                        const struct subject *labels);
-/* The floor, with more flags for its compiler; NULL on failure. */
-const char *lineup_floor(const struct lineup *lineup, const char *name, const struct words *flags);
+/* Stages a lone program, and adds a subject with these labels to run it. False if file is null. */
+[[nodiscard]] bool lineup_add_program(const struct lineup *lineup, struct trial *trial,
+                                      const char *file, const struct subject *labels);
+/* The floor, with more flags for its compiler; null on failure. */
+[[nodiscard]] const char *lineup_floor(const struct lineup *lineup, const char *name,
+                                       const struct words *flags);

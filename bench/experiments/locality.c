@@ -45,7 +45,7 @@ static const struct mapping *mapping_at(const struct run *run, uint64_t address)
 	VEC_EACH (mapping, &run->mappings)
 		if (address >= mapping->start && address < mapping->end)
 			return mapping;
-	return NULL;
+	return nullptr;
 }
 
 static const char *describe(const struct run *run, uint64_t address)
@@ -147,7 +147,7 @@ static void add_pages(struct locality *locality, const struct run *run, size_t f
 			seen && mapping->of_program ? space_page_states(run->tracee, mapping) : "";
 		size_t first = mapping->offset / locality->page;
 
-		seen &= own != NULL;
+		seen &= own != nullptr;
 		for (size_t i = 0; seen && mapping->of_program && first + i < file_pages &&
 		                   i < (mapping->end - mapping->start) / locality->page;
 		     i++)
@@ -182,14 +182,14 @@ static bool study_run(struct locality *locality, struct run *run, bool is_first_
 
 	if (!trace(locality, run, false))
 		return false;
-	VEC_EACH (fault, &run->faults)
+	VEC_EACH (fault, &run->faults.list)
 		add_fault(is_first_build ? &locality->own_faults : &locality->other_faults, run,
 		          fault, locality->page);
 	start_row(&locality->summary, run);
-	table_number(&locality->summary, "faults", 0, run->watched ? run->faults.count : NAN);
+	table_number(&locality->summary, "faults", 0, run->watched ? run->faults.list.count : NAN);
 	if (!tracee_finish(run->tracee) || !trace(locality, run, true))
 		return false;
-	VEC_EACH (fault, &run->faults)
+	VEC_EACH (fault, &run->faults.list)
 		if (run->split &&
 		    !isnan(file_offset(mapping_at(run, fault->address), fault->address)))
 			add_fault(&locality->touches, run, fault, locality->page);
@@ -271,7 +271,7 @@ bool experiment_locality(const struct study *study)
 {
 	if (!study_can_trace(study))
 		return true;
-	struct lineup *lineup = lineup_open(study, NULL);
+	struct lineup *lineup = lineup_open(study, nullptr);
 	if (!lineup)
 		return false;
 	struct command_list commands = lineup_make_all(lineup, LIST_OF("crunched", "classic"));

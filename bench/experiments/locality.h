@@ -4,4 +4,5 @@
 #include "experiments/lineup.h"
 
 /* Adds the commands' page maps and faults. in_brief keeps to the crunched and classic builds. */
-bool locality_add(const struct lineup *lineup, const struct command_list *commands, bool in_brief);
+[[nodiscard]] bool locality_add(const struct lineup *lineup, const struct command_list *commands,
+                                bool in_brief);

@@ -56,13 +56,13 @@ static bool follow(struct tracee *tracee, double *figures)
 
 static void take_stock(const struct tracee *tracee, double *figures)
 {
-	const char *rollup = tracee_proc_file(tracee, "smaps_rollup", NULL);
+	const char *rollup = tracee_proc_file(tracee, "smaps_rollup", nullptr);
 	struct dirt dirt = space_dirt(tracee);
 
 	figures[DIRTY] = fmax(figures[DIRTY], dirt.copied + dirt.zeroed);
 	figures[COPIED] += dirt.copied;
 	figures[ZEROED] += dirt.zeroed;
-	figures[PAGE_TABLES] = space_field(tracee_proc_file(tracee, "status", NULL), "VmPTE");
+	figures[PAGE_TABLES] = space_field(tracee_proc_file(tracee, "status", nullptr), "VmPTE");
 	figures[PSS] = space_field(rollup, "Pss");
 	figures[RSS] = space_field(rollup, "Rss");
 }
@@ -127,7 +127,7 @@ static bool study_group(const struct lineup *lineup, const struct command_list *
 		table_row(&dirty);
 		table_text(&dirty, "command", command->label);
 		VEC_EACH (build, builds) {
-			struct usage usage = { 0 };
+			struct usage usage = {};
 			struct subject subject;
 
 			if (!lineup_subject(lineup, build, command, &subject))
@@ -156,8 +156,8 @@ static bool add_resident(const struct lineup *lineup, const struct build *build,
 {
 	const struct study *study = lineup->study;
 	struct arena *arena = arena_new();
-	VEC(struct tracee *) held = { 0 };
-	struct usage total = { 0 };
+	VEC(struct tracee *) held = {};
+	struct usage total = {};
 	bool ok = true;
 
 	VEC_EACH (command, commands) {
@@ -209,7 +209,7 @@ bool experiment_memory(const struct study *study)
 
 	if (!study_can_trace(study))
 		return true;
-	struct lineup *lineup = lineup_open(study, NULL);
+	struct lineup *lineup = lineup_open(study, nullptr);
 	if (!lineup || !lineup_make_all(lineup, builds).count ||
 	    !study_group(lineup, &lineup->commands, COMMANDS, "Commands") ||
 	    !study_group(lineup, &lineup->rest, TO_MAIN, "Up to main") ||

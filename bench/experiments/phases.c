@@ -84,7 +84,7 @@ static void charge(struct course *course, enum phase phase, const struct tracee 
 /* A stopped build's exit is its main. A dynamic program's own entry point ends the loading. */
 static bool follow(struct arena *arena, struct tracee *tracee, struct course *course)
 {
-	struct breakpoint entry = { 0 };
+	struct breakpoint entry = {};
 	enum phase phase = LIBC;
 
 	if (!tracee_exec(tracee))
@@ -119,7 +119,7 @@ static bool trace_once(const struct study *study, const struct subject *subject,
 	struct arena *scratch = arena_new();
 	struct tracee *tracee = tracee_start(scratch, study->diag, subject, study_timeout(study));
 
-	record->last = (struct course){ 0 };
+	record->last = (struct course){};
 	bool ok = tracee && follow(study->arena, tracee, &record->last);
 	for (int phase = 0; ok && phase < PHASES; phase++)
 		VEC_PUSH(study->arena, &record->us[phase], record->last.us[phase]);
@@ -133,7 +133,7 @@ static bool trace_once(const struct study *study, const struct subject *subject,
 static void add_row(const struct study *study, struct table *table, const struct trial *trial,
                     const struct record *records, const char *build, const char *name)
 {
-	double us[PHASES] = { 0 }, calls[PHASES] = { 0 }, tracing = 0, untraced = 0, count = 0;
+	double us[PHASES] = {}, calls[PHASES] = {}, tracing = 0, untraced = 0, count = 0;
 
 	VEC_EACH (subject, &trial->subjects) {
 		const struct record *record = &records[subject - trial->subjects.items];
@@ -178,7 +178,7 @@ static void add_tables(const struct lineup *lineup, const struct trial *trial,
 
 	table_is_detail(&details);
 	VEC_EACH (build, &lineup->stopped)
-		add_row(study, &summary, trial, records, build->name, NULL);
+		add_row(study, &summary, trial, records, build->name, nullptr);
 	VEC_EACH (subject, &trial->subjects) {
 		const struct course *course = &records[subject - trial->subjects.items].last;
 
@@ -210,11 +210,11 @@ static void stay_on_one_processor(long cpu)
 bool experiment_phases(const struct study *study)
 {
 	struct trial trial = study_trial(study, 1, LEAST_RUNS, MOST_RUNS);
-	struct samples stop_us = { 0 };
+	struct samples stop_us = {};
 
 	if (!study_can_trace(study))
 		return true;
-	struct lineup *lineup = lineup_open(study, NULL);
+	struct lineup *lineup = lineup_open(study, nullptr);
 	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, true))
 		return false;
 	lineup_add_subjects(lineup, &lineup->programs, &trial);

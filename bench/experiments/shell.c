@@ -39,7 +39,7 @@ static void add_loop(struct loops *loops, const struct build *shell, const struc
                      const char *name, const char *body)
 {
 	struct arena *arena = loops->lineup->study->arena;
-	struct subject loop, inner = { 0 };
+	struct subject loop, inner = {};
 
 	if (!subject_of(loops->lineup, shell, "sh -c", &loop) ||
 	    (build && !subject_of(loops->lineup, build, name, &inner)))
@@ -103,9 +103,9 @@ static bool add_size(const struct study *study, const struct subject *idle, stru
 	if (!tracee || !tracee_exec(tracee) || !tracee_run_until_leaving(tracee))
 		return false;
 	table_number(table, "VSZ KiB", 0,
-	             space_field(tracee_proc_file(tracee, "status", NULL), "VmSize"));
+	             space_field(tracee_proc_file(tracee, "status", nullptr), "VmSize"));
 	table_number(table, "RSS KiB", 0,
-	             space_field(tracee_proc_file(tracee, "smaps_rollup", NULL), "Rss"));
+	             space_field(tracee_proc_file(tracee, "smaps_rollup", nullptr), "Rss"));
 	return tracee_finish(tracee);
 }
 
@@ -125,8 +125,8 @@ static bool add_forks(const struct loops *loops)
 		table_text(&table, "shell", shell->name);
 		for (int i = 0; i < 2; i++) {
 			enum metric metric = i ? MINOR_FAULTS : WALL;
-			double more = median_of(loops, FORK, shell, NULL, metric) -
-			              median_of(loops, EMPTY, shell, NULL, metric);
+			double more = median_of(loops, FORK, shell, nullptr, metric) -
+			              median_of(loops, EMPTY, shell, nullptr, metric);
 
 			table_number(&table, i ? "faults" : "us per fork", 1, more / loops->count);
 		}
@@ -138,7 +138,7 @@ static bool add_forks(const struct loops *loops)
 
 bool experiment_shell(const struct study *study)
 {
-	struct lineup *lineup = lineup_open(study, NULL);
+	struct lineup *lineup = lineup_open(study, nullptr);
 	struct loops loops = { lineup, study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS),
 		               study->settings->loops ? study->settings->loops : DEFAULT_LOOPS };
 
@@ -148,8 +148,8 @@ bool experiment_shell(const struct study *study)
 		for (size_t i = 0; i < COUNT_OF(loop_commands); i++)
 			VEC_EACH (build, &lineup->real)
 				add_loop(&loops, shell, build, loop_commands[i], "\"$@\"");
-		add_loop(&loops, shell, NULL, FORK, "(exit 0)");
-		add_loop(&loops, shell, NULL, EMPTY, ":");
+		add_loop(&loops, shell, nullptr, FORK, "(exit 0)");
+		add_loop(&loops, shell, nullptr, EMPTY, ":");
 	}
 	if (!loops.trial.subjects.count) {
 		diag_error(study->diag, IN_FILE(lineup->job.config->path),

@@ -29,7 +29,7 @@ double study_timeout(const struct study *study)
 int study_status(const struct study *study, const char *name)
 {
 	const char *prefix = arena_printf(study->arena, "%s=", path_base(name));
-	const char *general = "0", *own = NULL;
+	const char *general = "0", *own = nullptr;
 
 	VEC_EACH (entry, &study->settings->statuses) {
 		if (!strchr(*entry, '='))

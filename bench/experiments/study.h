@@ -11,7 +11,7 @@ struct settings {
 	struct words statuses;                      /* [NAME=]STATUS */
 
 	/* For commands given on the command line. */
-	struct words names; /* by operand; NULL for one that has none */
+	struct words names; /* by operand; null for one that has none */
 	struct words environment, evict;
 	const char *prepare;
 	bool keep_environment, paired;
@@ -43,11 +43,11 @@ double study_timeout(const struct study *study);
 /* The status that the command of this name should exit with. */
 int study_status(const struct study *study, const char *name);
 /* Splits a command that the user typed. False after reporting. */
-bool study_split(const struct study *study, const char *command, struct words *argv);
+[[nodiscard]] bool study_split(const struct study *study, const char *command, struct words *argv);
 /* A column for each counter that the subject has samples of. */
 void study_add_counters(struct table *table, const struct trial *trial,
                         const struct subject *subject);
 /* If processes cannot be traced here, notes that what needs it is skipped. */
-bool study_can_trace(const struct study *study);
+[[nodiscard]] bool study_can_trace(const struct study *study);
 /* Records how the ratios' intervals are to be read. */
 void study_state_confidence(const struct study *study);

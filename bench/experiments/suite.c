@@ -18,7 +18,7 @@ static struct lineup *make_builds(const struct study *study, const char *stage_i
 
 	if (!lineup ||
 	    !lineup_make_all(lineup, study->settings->brief ? USUAL_BUILDS : build_names).count)
-		return NULL;
+		return nullptr;
 	tables_add_sizes(lineup);
 	return lineup;
 }
@@ -34,7 +34,7 @@ static bool add_group(const struct lineup *lineup, const struct command_list *co
 	struct subject floor = { .group = trial->subjects.items[before].group,
 		                 .name = "exit",
 		                 .build = FLOOR };
-	return lineup_add_program(lineup, trial, lineup_floor(lineup, "exit", &(struct words){ 0 }),
+	return lineup_add_program(lineup, trial, lineup_floor(lineup, "exit", &(struct words){}),
 	                          &floor);
 }
 
@@ -78,7 +78,7 @@ static bool add_page_maps(const struct lineup *lineup)
 
 bool experiment_suite(const struct study *study)
 {
-	struct lineup *lineup = make_builds(study, NULL);
+	struct lineup *lineup = make_builds(study, nullptr);
 
 	return lineup && time_group(lineup, &lineup->commands) &&
 	       time_group(lineup, &lineup->rest) && add_page_maps(lineup);
@@ -152,7 +152,7 @@ bool experiment_analyse(const struct study *study)
 {
 	static const char *const groups[] = { COMMANDS, TO_MAIN };
 	const char *path = study->settings->operands.items[0];
-	struct trial trial = { 0 };
+	struct trial trial = {};
 
 	if (!trial_read(study->arena, study->diag, &trial, path) ||
 	    (trial.context && !result_merge(study->result, study->diag, path, trial.context)))

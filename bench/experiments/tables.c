@@ -27,7 +27,7 @@ void footprint_add(struct footprint *footprint, const char *path)
 	const struct address_map *map =
 		executable_open(scratch, path, &problem)
 			? address_map_read(scratch, &(struct diag){ .stream = stderr }, path)
-			: NULL;
+			: nullptr;
 	for (size_t i = 0; map && i < map->segments.count; i++) {
 		const struct mapped_segment *segment = &map->segments.items[i];
 
@@ -46,7 +46,7 @@ void tables_add_sizes(const struct lineup *lineup)
 	if (study->settings->brief)
 		table_is_detail(&table);
 	VEC_EACH (build, &lineup->real) {
-		struct footprint sum = { 0 };
+		struct footprint sum = {};
 
 		VEC_EACH (file, &build->staged_files)
 			footprint_add(&sum, *file);
@@ -81,7 +81,7 @@ static bool is_in(const struct subject *subject, const char *group)
 
 const char *tables_reference(const struct trial *trial, const char *group)
 {
-	const char *first = NULL;
+	const char *first = nullptr;
 
 	VEC_EACH (subject, &trial->subjects) {
 		if (!is_in(subject, group))
@@ -130,7 +130,7 @@ static const struct subject *at(const struct grid *grid, const char *command, co
 /* Each round's geometric mean over the commands that both builds have. */
 static struct subject combine(const struct grid *grid, const char *build, const char *other)
 {
-	struct subject all = { 0 };
+	struct subject all = {};
 	struct samples *times = &all.samples[WALL];
 	size_t count = 0;
 
@@ -176,7 +176,7 @@ static void add_summary(const struct grid *grid)
 	double floor = grid->floor ? stats_median(&grid->floor->samples[WALL]) : NAN;
 
 	VEC_EACH (build, &grid->builds) {
-		struct samples logs = { 0 }, faults = { 0 };
+		struct samples logs = {}, faults = {};
 
 		VEC_EACH (command, &grid->commands) {
 			const struct subject *subject = at(grid, *command, *build);
@@ -209,7 +209,7 @@ static void add_techniques(const struct grid *grid)
 		{ "start-up arena", NO_ARENA, CRUNCHED },
 		{ "all together", CLASSIC, CRUNCHED },
 	};
-	struct table table = { 0 };
+	struct table table = {};
 
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
 		const char *without = build_names[steps[i].without],
@@ -284,7 +284,7 @@ static void add_details(const struct grid *grid)
 void tables_add_times(const struct study *study, const struct trial *trial, const char *group)
 {
 	struct grid grid = { study, trial, group, .reference = tables_reference(trial, group) };
-	struct map commands = { 0 };
+	struct map commands = {};
 
 	grid.what = strcmp(group, TO_MAIN) == 0 ? "Up to main" : "Commands";
 	VEC_EACH (subject, &trial->subjects) {

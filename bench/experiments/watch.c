@@ -26,14 +26,14 @@ static bool read_columns(struct diag *diag, double *values)
 
 	for (size_t i = 0; text && i < COUNT_OF(columns); i++) {
 		if (i == 0 || strcmp(columns[i].file, columns[i - 1].file) != 0)
-			text = file_read(arena, columns[i].file, SIZE_MAX, NULL);
+			text = file_read(arena, columns[i].file, SIZE_MAX, nullptr);
 		if (text)
 			values[i] = space_field(text, columns[i].field);
 		else
 			diag_error(diag, IN_FILE(columns[i].file), "cannot read: %m");
 	}
 	arena_free(arena);
-	return text != NULL;
+	return text != nullptr;
 }
 
 bool experiment_watch(const struct study *study)
@@ -51,7 +51,7 @@ bool experiment_watch(const struct study *study)
 	clock_gettime(CLOCK_MONOTONIC, &next);
 	for (long line = 1; (lines == AUTOMATIC || line <= lines) && fflush(stdout) == 0; line++) {
 		next.tv_sec++;
-		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, nullptr);
 		if (!read_columns(study->diag, now))
 			return false;
 		printf("%6ld", line);

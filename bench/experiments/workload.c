@@ -60,7 +60,7 @@ static bool use_preset(struct workload *workload)
 	WORDS_ADD(arena, &workload->argv, script, settings->preset, "run", loops);
 	WORDS_ADD(arena, &workload->prepare, SYSTEM_SHELL, script, settings->preset, "reset");
 	WORDS_ADD(arena, &set_up.argv, SYSTEM_SHELL, script, settings->preset, "set-up",
-	          settings->source ? path_absolute(arena, settings->source) : NULL);
+	          settings->source ? path_absolute(arena, settings->source) : nullptr);
 	diag_progress(study->diag, 0, 0, "setting up the workload");
 	return process_run(arena, study->diag, NOWHERE, "setting up the workload", &set_up);
 }
@@ -94,7 +94,7 @@ static void use_command(struct workload *workload)
 	workload->is_script =
 		strchr(first, '/') && is_shell_script(path_join(arena, workload->folder, first));
 	if (workload->argv.count == 1 && !workload->is_script) {
-		workload->argv = (struct words){ 0 };
+		workload->argv = (struct words){};
 		WORDS_ADD(arena, &workload->argv, "-c", first);
 		workload->is_script = true;
 	}
@@ -106,7 +106,7 @@ static void use_command(struct workload *workload)
 static const char *make_flags(struct arena *arena, const char *shell)
 {
 	char *rest = arena_strdup(arena, shell);
-	struct words parts = { 0 };
+	struct words parts = {};
 
 	while (rest)
 		words_add(arena, &parts, strsep(&rest, " "));
@@ -151,7 +151,7 @@ static bool add_subject(const struct workload *workload, const struct build *bui
 	if (workload->prepare.count)
 		VEC_PUSH(arena, &subject.steps,
 		         (struct step){ SYSTEM_SHELL, workload->prepare, true });
-	WORDS_ADD(arena, &step.argv, workload->is_script ? shell : NULL);
+	WORDS_ADD(arena, &step.argv, workload->is_script ? shell : nullptr);
 	words_add_all(arena, &step.argv, &workload->argv);
 	VEC_PUSH(arena, &subject.steps, step);
 	VEC_PUSH(arena, &trial->subjects, subject);
@@ -184,7 +184,7 @@ bool experiment_workload(const struct study *study)
 {
 	long limit = study->settings->memory_limit;
 	struct trial trial = study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS);
-	struct workload workload = { 0 };
+	struct workload workload = {};
 
 	if (!check_request(study))
 		return false;
@@ -196,7 +196,7 @@ bool experiment_workload(const struct study *study)
 	}
 	if (limit)
 		result_fact(study->result, "memory limit", "%ld KiB", limit >> 10);
-	struct lineup *lineup = lineup_open(study, limit ? "" : NULL);
+	struct lineup *lineup = lineup_open(study, limit ? "" : nullptr);
 	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, false))
 		return false;
 	workload.lineup = lineup;

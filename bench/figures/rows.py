@@ -191,7 +191,7 @@ def scale(bench: Workbench) -> Figures:
     def crunch(count: int) -> Rescue:
         names = [f"tool{number}" for number in range(1, count)]
         names.insert(count // 2, "true")
-        return bench.own(f"scale-{count}", f'cc musl-gcc\nsrcdirs "{sources}"\nbench true\n' +
+        return bench.own(f"scale-{count}", f'libc musl\nsrcdirs "{sources}"\nbench true\n' +
                          "".join(f"progs {name}\n" for name in names))
 
     sources = bench.folder / "scale-sources"
@@ -231,9 +231,9 @@ def coreutils(bench: Workbench) -> Figures:
     """coreutils alone, beside its own --enable-single-binary"""
     named = re.search(r"(?m)^links (.*/coreutils)$", bench.full.config.read_text())
     record = Path(named[1]) if named else bench.full.work / "packages/coreutils/links"
-    alone = bench.own("coreutils", f'cc musl-gcc\nlinks "{record}"\n' +
+    alone = bench.own("coreutils", f'libc musl\nlinks "{record}"\n' +
                       section_of("coreutils").replace("from coreutils:", f"from {record.name}:"))
-    single = bench.own("single-binary", "cc musl-gcc\n" + package_line(
+    single = bench.own("single-binary", "libc musl\n" + package_line(
         "coreutils", "--enable-single-binary", "--enable-no-install-program=stdbuf")
         + "progs coreutils\nbench coreutils --coreutils-prog=true\n")
     theirs = sizes_of(bench, "single-binary", single, "static")["static"]
@@ -289,7 +289,7 @@ def long(bench: Workbench) -> Figures:
     """sort, gzip and awk on a 12 MB file, and threads that allocate, with peak memory"""
     commands = ("sort large", "gzip -c large",
                 "awk '{ for (i = 1; i <= NF; i++) n[$i]++ } END { for (w in n) print n[w] }' large")
-    threads = bench.own("threads", f'cc musl-gcc\ninclude "{ROOT}/progs/progs.conf"\n'
+    threads = bench.own("threads", f'libc musl\ninclude "{ROOT}/progs/progs.conf"\n'
                         f'srcdirs "{INPUTS}"\nprogs churn\n')
     common = ("--no-main", "--builds", "crunched,static", "-n", 30, "--counters", "none")
     data = large_text(bench).parent

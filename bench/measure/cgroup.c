@@ -31,22 +31,23 @@ static const char *make_inside(struct arena *arena, const char *parent, long byt
 	char *group = arena_printf(arena, "%s/crunchbench-%d", parent, getpid());
 
 	if (mkdir(group, 0755) != 0)
-		return NULL;
+		return nullptr;
 	arena_defer(arena, remove_group, group);
 	if (set(arena, group, "memory.max", bytes))
 		set(arena, group, "memory.swap.max", 0);
 	else if (set(arena, group, "memory.limit_in_bytes", bytes))
 		set(arena, group, "memory.memsw.limit_in_bytes", bytes);
 	else
-		return NULL;
+		return nullptr;
 	return path_join(arena, group, "cgroup.procs");
 }
 
 const char *cgroup_make(struct arena *arena, long bytes)
 {
-	const char *made = NULL;
+	const char *made = nullptr;
 
-	for (char *rest = file_read(arena, "/proc/self/cgroup", SIZE_MAX, NULL); rest && !made;) {
+	for (char *rest = file_read(arena, "/proc/self/cgroup", SIZE_MAX, nullptr);
+	     rest && !made;) {
 		const char *line = strsep(&rest, "\n"), *old = strstr(line, ":memory:");
 		const char *own = text_after(line, "0::");
 

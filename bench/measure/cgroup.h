@@ -5,6 +5,6 @@
 
 /*
  * Makes a control group with that many bytes of memory, page cache included, and no swap. It goes
- * with the arena. Returns the file that a process joins it through, or NULL if we may not make one.
+ * with the arena. Returns the file that a process joins it through, or null if we may not make one.
  */
-const char *cgroup_make(struct arena *arena, long bytes);
+[[nodiscard]] const char *cgroup_make(struct arena *arena, long bytes);

@@ -38,7 +38,7 @@ char *lines_next(struct arena *arena, struct lines *lines)
 		if (line[strspn(line, " \t")])
 			return line;
 	}
-	return NULL;
+	return nullptr;
 }
 
 bool lines_ended_well(struct diag *diag, const struct lines *lines)

@@ -11,8 +11,9 @@ struct lines {
 };
 
 /* Reports a file that cannot be opened. The arena closes it. */
-bool lines_open(struct arena *arena, struct diag *diag, struct lines *lines, const char *path);
-/* The next line, valid until the next call. NULL at the end, or at a line past the limit. */
+[[nodiscard]] bool lines_open(struct arena *arena, struct diag *diag, struct lines *lines,
+                              const char *path);
+/* The next line, valid until the next call. Null at the end, or at a line past the limit. */
 char *lines_next(struct arena *arena, struct lines *lines);
 /* Reports a text that was not read to its end. */
-bool lines_ended_well(struct diag *diag, const struct lines *lines);
+[[nodiscard]] bool lines_ended_well(struct diag *diag, const struct lines *lines);

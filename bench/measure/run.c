@@ -69,12 +69,12 @@ static void take_plan(struct reader *reader, const char *key, const char *value)
 {
 	struct trial *trial = reader->trial;
 	struct subject *last =
-		trial->subjects.count ? &trial->subjects.items[trial->subjects.count - 1] : NULL;
+		trial->subjects.count ? &trial->subjects.items[trial->subjects.count - 1] : nullptr;
 
 	if (strcmp(key, "subject") == 0)
 		VEC_PUSH(reader->arena, &trial->subjects, (struct subject){ .name = value });
 	else if (strcmp(key, "seed") == 0)
-		trial->timing.seed = strtol(value, NULL, 10);
+		trial->timing.seed = strtol(value, nullptr, 10);
 	else if (strcmp(key, "context") == 0)
 		trial->context = value;
 	else if (strcmp(key, "counter") == 0 && trial->timing.counters.count < MAX_COUNTERS)
@@ -97,7 +97,7 @@ static bool take_line(struct reader *reader, char *key)
 	if (strcmp(key, "count") == 0)
 		return take_count(reader, value);
 	if (strcmp(key, "planned") == 0)
-		reader->planned = strtoul(value, NULL, 10) % (MAX_ROUNDS + 1);
+		reader->planned = strtoul(value, nullptr, 10) % (MAX_ROUNDS + 1);
 	else if (strcmp(key, "end") == 0)
 		reader->ended = true;
 	else if (strcmp(key, "fact") == 0)
@@ -144,7 +144,7 @@ bool trial_read(struct arena *arena, struct diag *diag, struct trial *trial, con
 /* The runner reads the plan on stdin, and prints samples to the pipe and failures to errors. */
 static pid_t start_runner(const char *runner, int plan, int pipe, int errors)
 {
-	const char *argv[] = { runner, "/proc/self/fd/0", NULL };
+	const char *argv[] = { runner, "/proc/self/fd/0", nullptr };
 	posix_spawn_file_actions_t actions;
 	pid_t pid;
 
@@ -152,7 +152,7 @@ static pid_t start_runner(const char *runner, int plan, int pipe, int errors)
 	posix_spawn_file_actions_adddup2(&actions, plan, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, pipe, STDOUT_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-	errno = posix_spawn(&pid, runner, &actions, NULL, (char **)argv, environ);
+	errno = posix_spawn(&pid, runner, &actions, nullptr, (char **)argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	return errno ? -1 : pid;
 }
@@ -160,8 +160,8 @@ static pid_t start_runner(const char *runner, int plan, int pipe, int errors)
 static void report_failure(struct arena *arena, struct diag *diag, int errors, int status)
 {
 	char *rest =
-		file_read(arena, arena_printf(arena, "/proc/self/fd/%d", errors), 1 << 16, NULL);
-	const char *first = rest ? strstr(strsep(&rest, "\n"), ": ") : NULL;
+		file_read(arena, arena_printf(arena, "/proc/self/fd/%d", errors), 1 << 16, nullptr);
+	const char *first = rest ? strstr(strsep(&rest, "\n"), ": ") : nullptr;
 
 	if (!first) {
 		diag_error(diag, NOWHERE, "the runner ended with status %d", status);

@@ -21,5 +21,5 @@ const struct subject *trial_find(const struct trial *trial, const char *group, c
 		if (same(subject->name, name) && same(subject->build, build) &&
 		    same(subject->group, group))
 			return subject;
-	return NULL;
+	return nullptr;
 }

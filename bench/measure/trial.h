@@ -16,12 +16,12 @@ struct step {
 };
 
 struct subject {
-	const char *group; /* the table that it belongs to, or NULL */
+	const char *group; /* the table that it belongs to, or null */
 	const char *name;  /* what is run */
-	const char *build; /* which build of it, or NULL */
+	const char *build; /* which build of it, or null */
 	VEC(struct step) steps;
-	const char *folder; /* where it runs, or NULL for here */
-	const char *cgroup; /* a cgroup.procs file to join, or NULL */
+	const char *folder; /* where it runs, or null for here */
+	const char *cgroup; /* a cgroup.procs file to join, or null */
 	struct words environment;
 	struct words evict; /* files to drop from the page cache before each run */
 	int status;         /* the expected one, or ANY_STATUS */
@@ -42,7 +42,7 @@ struct timing {
 struct trial {
 	struct timing timing;
 	VEC(struct subject) subjects;
-	const char *context; /* carried through the plan to the samples, or NULL */
+	const char *context; /* carried through the plan to the samples, or null */
 
 	struct words facts; /* NAME=TEXT */
 	struct words notes;
@@ -50,14 +50,15 @@ struct trial {
 
 /* "BUILD: NAME", or the name alone. */
 const char *subject_label(struct arena *arena, const struct subject *subject);
-/* NULL matches only NULL. Returns NULL if there is no such subject. */
+/* Null matches only null. Returns null if there is no such subject. */
 const struct subject *trial_find(const struct trial *trial, const char *group, const char *name,
                                  const char *build);
 
 /* Saves the trial for a runner on another machine. */
-bool trial_write_plan(struct arena *arena, struct diag *diag, const struct trial *trial,
-                      const char *path);
+[[nodiscard]] bool trial_write_plan(struct arena *arena, struct diag *diag,
+                                    const struct trial *trial, const char *path);
 /* Times the subjects on this machine, and fills in their samples. */
-bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial);
+[[nodiscard]] bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial);
 /* Fills an empty trial from what a runner printed elsewhere. */
-bool trial_read(struct arena *arena, struct diag *diag, struct trial *trial, const char *path);
+[[nodiscard]] bool trial_read(struct arena *arena, struct diag *diag, struct trial *trial,
+                              const char *path);

@@ -11,14 +11,11 @@ struct series {
 	double floor; /* the median of the floor timed with it, or NaN */
 };
 
-struct series_list {
-	struct series *items;
-	size_t count, capacity;
-};
+VEC_NAMED(series_list, struct series);
 
 static struct series_list list_series(struct arena *arena, const struct result *result)
 {
-	struct series_list list = { 0 };
+	struct series_list list = {};
 
 	VALUE_EACH (section, result->root, "sections") {
 		size_t first = list.count;
@@ -49,7 +46,7 @@ int baseline_compare(struct result *result, struct diag *diag, const struct resu
 	struct table table = table_new(
 		result, "baseline",
 		arena_printf(arena, "Against %s, with a threshold of %g%%", path, threshold * 100));
-	struct map by_key = { 0 };
+	struct map by_key = {};
 	int regressed = 0, matched = 0;
 	bool scaled = false;
 

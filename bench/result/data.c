@@ -36,8 +36,8 @@ static void print_value(FILE *stream, const json_t *value)
 
 void print_csv(const struct result *result, FILE *stream)
 {
-	struct words names = { 0 };
-	struct map seen = { 0 };
+	struct words names = {};
+	struct map seen = {};
 
 	fputs("table", stream);
 	VALUE_EACH (table, result->root, "sections") {

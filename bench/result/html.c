@@ -52,13 +52,13 @@ static void print_table(struct arena *arena, const json_t *table, FILE *stream)
 /* The builds of one command share a picture; commands that have no builds all share one. */
 static void print_distributions(struct arena *arena, const json_t *section, FILE *stream)
 {
-	struct map drawn = { 0 };
+	struct map drawn = {};
 
 	VALUE_EACH (series, section, "series") {
 		const char *name = value_text(series, "name");
 
 		if (value_is(series, "build", "")) {
-			svg_distributions(arena, section, NULL, stream);
+			svg_distributions(arena, section, nullptr, stream);
 			return;
 		}
 		if (map_get(&drawn, name))

@@ -52,7 +52,7 @@ static void print_bar(struct span span, const struct samples *samples, FILE *str
 void print_plot(struct arena *arena, const json_t *section, FILE *stream)
 {
 	struct samples sorted[MAX_SERIES];
-	size_t counts[MAX_SERIES][WIDTH] = { 0 }, shown = 0, tallest = 1, beyond = 0;
+	size_t counts[MAX_SERIES][WIDTH] = {}, shown = 0, tallest = 1, beyond = 0;
 	struct span span = NO_SPAN;
 
 	VALUE_EACH (series, section, "series") {

@@ -47,7 +47,7 @@ bool result_merge(struct result *result, struct diag *diag, const char *path, co
 
 bool result_load(struct result *result, struct diag *diag, const char *path)
 {
-	const char *text = file_read(result->arena, path, MAX_RESULT_BYTES, NULL);
+	const char *text = file_read(result->arena, path, MAX_RESULT_BYTES, nullptr);
 
 	if (!text)
 		return diag_error(diag, IN_FILE(path), "cannot read: %m");
@@ -87,7 +87,7 @@ void result_note(struct result *result, const char *format, ...)
 	va_start(args, format);
 	const char *text = arena_vprintf(result->arena, format, args);
 	va_end(args);
-	json_object_set_new(result_section(result, "note", NULL), "text", value_of_text(text));
+	json_object_set_new(result_section(result, "note", nullptr), "text", value_of_text(text));
 }
 
 static json_t *value_of_number(double number)
@@ -103,7 +103,7 @@ static json_t *series_of(struct arena *arena, const struct subject *subject)
 	json_t *series =
 		json_pack("{so so so*}", "label", value_of_text(subject_label(arena, subject)),
 	                  "name", value_of_text(subject->name), "build",
-	                  subject->build ? value_of_text(subject->build) : NULL);
+	                  subject->build ? value_of_text(subject->build) : nullptr);
 
 	for (int metric = 0; metric < METRIC_COUNT; metric++) {
 		json_t *values = json_array();
@@ -205,7 +205,7 @@ double value_number(const json_t *object, const char *key)
 
 struct samples value_samples(struct arena *arena, const json_t *object, const char *key)
 {
-	struct samples samples = { 0 };
+	struct samples samples = {};
 
 	VALUE_EACH (value, object, key)
 		if (json_is_number(value))

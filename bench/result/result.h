@@ -35,12 +35,13 @@ extern const char *const metric_names[METRIC_COUNT];
 
 struct result result_new(struct arena *arena);
 /* Adds a saved result's facts and sections. */
-bool result_load(struct result *result, struct diag *diag, const char *path);
-bool result_merge(struct result *result, struct diag *diag, const char *path, const char *text);
+[[nodiscard]] bool result_load(struct result *result, struct diag *diag, const char *path);
+[[nodiscard]] bool result_merge(struct result *result, struct diag *diag, const char *path,
+                                const char *text);
 
-void result_fact(struct result *result, const char *name, const char *format, ...)
-	PRINTF_LIKE(3, 4);
-void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+[[gnu::format(printf, 3, 4)]] void result_fact(struct result *result, const char *name,
+                                               const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void result_note(struct result *result, const char *format, ...);
 json_t *result_section(struct result *result, const char *kind, const char *title);
 /* Records the trial's samples, facts and notes. A plot of them is printed if plotted. */
 void result_trial(struct result *result, const struct trial *trial, const char *title,

@@ -84,7 +84,7 @@ static double share_of(struct span span, double time)
 static void draw_ridge(FILE *stream, struct span span, const struct samples *times, double base,
                        const char *colour)
 {
-	unsigned bins[BINS] = { 0 }, tallest = 1;
+	unsigned bins[BINS] = {}, tallest = 1;
 
 	VEC_EACH (time, times) {
 		double bin = share_of(span, *time) * BINS;
@@ -109,7 +109,7 @@ void svg_distributions(struct arena *arena, const json_t *section, const char *n
 		const char *label;
 		struct samples times;
 	};
-	VEC(struct ridge) ridges = { 0 };
+	VEC(struct ridge) ridges = {};
 	struct span span = NO_SPAN;
 
 	VALUE_EACH (series, section, "series") {
@@ -175,7 +175,7 @@ static const char *draw_map(struct arena *arena, FILE *stream, const json_t *map
 
 void svg_page_maps(struct arena *arena, const json_t *section, FILE *stream)
 {
-	const char *name = NULL;
+	const char *name = nullptr;
 	double longest = 1, y = LINE;
 	size_t height = LINE + 4;
 
@@ -189,7 +189,7 @@ void svg_page_maps(struct arena *arena, const json_t *section, FILE *stream)
 	x = legend(arena, stream, x, WINDOW_COLOUR, "64 KiB window mapped");
 	x = legend(arena, stream, x, READ_COLOUR, "page read");
 	legend(arena, stream, x, WRITTEN_COLOUR, "page written");
-	name = NULL;
+	name = nullptr;
 	VALUE_EACH (map, section, "maps") {
 		if (!name || !value_is(map, "name", name)) {
 			name = value_text(map, "name");

@@ -34,7 +34,7 @@ static int width_of(const char *text)
 
 static bool is_numeric(const json_t *column)
 {
-	return json_object_get(column, "decimals") != NULL;
+	return json_object_get(column, "decimals") != nullptr;
 }
 
 /* With no row, the column's heading. */
@@ -74,7 +74,7 @@ static void print_table(const struct page *page, const json_t *table)
 	                          json_array_size(json_object_get(table, "columns")) + 1);
 
 	VALUE_EACH (column, table, "columns") {
-		widths[column_index] = width_of(cell(page, NULL, column));
+		widths[column_index] = width_of(cell(page, nullptr, column));
 		VALUE_EACH (row, table, "rows") {
 			int width = width_of(cell(page, row, column));
 
@@ -82,7 +82,7 @@ static void print_table(const struct page *page, const json_t *table)
 				widths[column_index] = width;
 		}
 	}
-	print_row(page, table, NULL, widths);
+	print_row(page, table, nullptr, widths);
 	if (page->markdown) {
 		VALUE_EACH (column, table, "columns")
 			fputs(is_numeric(column) ? "|--:" : "|---", page->stream);
@@ -94,7 +94,7 @@ static void print_table(const struct page *page, const json_t *table)
 
 static void print_picture(const struct page *page, const json_t *section)
 {
-	char *text = NULL;
+	char *text = nullptr;
 	size_t size;
 	FILE *picture = open_memstream(&text, &size);
 

@@ -1,19 +1,23 @@
 #include "stats/stats.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics.h>
+#include "stats/distribution.h"
+
 #include <math.h>
 
 enum { OUTLIER_RANGES = 3 };
 
+static int by_value(const void *one, const void *other)
+{
+	return ORDER(*(const double *)one, *(const double *)other);
+}
+
 struct samples stats_sorted(struct arena *arena, const struct samples *samples)
 {
-	struct samples sorted = { 0 };
+	struct samples sorted = {};
 
 	VEC_EACH (value, samples)
 		VEC_PUSH(arena, &sorted, *value);
-	gsl_sort(sorted.items, 1, sorted.count);
+	VEC_SORT(&sorted, by_value);
 	return sorted;
 }
 
@@ -21,7 +25,11 @@ double stats_quantile(const struct samples *sorted, double share)
 {
 	if (!sorted->count)
 		return NAN;
-	return gsl_stats_quantile_from_sorted_data(sorted->items, 1, sorted->count, share);
+	double position = share * (sorted->count - 1);
+	size_t below = position;
+	double low = sorted->items[below];
+
+	return position > below ? low + (position - below) * (sorted->items[below + 1] - low) : low;
 }
 
 double stats_median(const struct samples *samples)
@@ -31,12 +39,20 @@ double stats_median(const struct samples *samples)
 
 double stats_mean(const struct samples *samples)
 {
-	return samples->count ? gsl_stats_mean(samples->items, 1, samples->count) : NAN;
+	long double sum = 0;
+
+	VEC_EACH (value, samples)
+		sum += *value;
+	return samples->count ? sum / samples->count : NAN;
 }
 
 static double variance(const struct samples *samples)
 {
-	return samples->count > 1 ? gsl_stats_variance(samples->items, 1, samples->count) : NAN;
+	double mean = stats_mean(samples), squares = 0;
+
+	VEC_EACH (value, samples)
+		squares += (*value - mean) * (*value - mean);
+	return samples->count > 1 ? squares / (samples->count - 1) : NAN;
 }
 
 struct summary stats_summarise(const struct samples *samples)
@@ -60,14 +76,6 @@ struct summary stats_summarise(const struct samples *samples)
 	return summary;
 }
 
-/* The chance of at most that many heads. GSL's exact sum stops converging near a million tosses. */
-static double chance_of_heads(size_t heads, size_t tosses)
-{
-	if (tosses <= 100000)
-		return gsl_cdf_binomial_P(heads, 0.5, tosses);
-	return gsl_cdf_ugaussian_P((heads + 0.5 - tosses / 2.0) / (sqrt(tosses) / 2));
-}
-
 struct estimate stats_median_interval(const struct samples *samples, double confidence)
 {
 	struct arena *arena = arena_new();
@@ -80,15 +88,15 @@ struct estimate stats_median_interval(const struct samples *samples, double conf
 	for (size_t beyond = n / 2; rank < beyond;) {
 		size_t middle = (rank + beyond) / 2;
 
-		if (chance_of_heads(middle, n) <= tail)
+		if (distribution_heads(middle, n) <= tail)
 			rank = middle + 1;
 		else
 			beyond = middle;
 	}
 	if (rank) {
 		/* Ranks give only some levels; Hettmansperger and Sheather (1986) interpolate. */
-		double outer = chance_of_heads(rank - 1, n);
-		double part = (tail - outer) / (chance_of_heads(rank, n) - outer);
+		double outer = distribution_heads(rank - 1, n);
+		double part = (tail - outer) / (distribution_heads(rank, n) - outer);
 		double inward =
 			2 * rank < n ? (n - rank) * part / (rank + (n - 2 * rank) * part) : 0;
 
@@ -103,7 +111,7 @@ struct estimate stats_paired_ratio(const struct samples *samples, const struct s
                                    double confidence)
 {
 	struct arena *arena = arena_new();
-	struct samples ratios = { 0 };
+	struct samples ratios = {};
 
 	for (size_t i = 0; i < samples->count && i < base->count; i++)
 		VEC_PUSH(arena, &ratios, samples->items[i] / base->items[i]);
@@ -124,14 +132,14 @@ struct estimate stats_difference(const struct samples *samples, const struct sam
 		double freedom = 1 / (share * share / (samples->count - 1) +
 		                      (1 - share) * (1 - share) / (base->count - 1));
 
-		reach = sqrt(reach) * gsl_cdf_tdist_Qinv((1 - confidence) / 2, freedom);
+		reach = sqrt(reach) * distribution_t_critical((1 - confidence) / 2, freedom);
 	}
 	return (struct estimate){ value, value - reach, value + reach };
 }
 
 static struct samples logarithms(struct arena *arena, const struct samples *samples)
 {
-	struct samples logs = { 0 };
+	struct samples logs = {};
 
 	VEC_EACH (value, samples)
 		VEC_PUSH(arena, &logs, log(*value));

@@ -3,12 +3,7 @@
 
 #include "base/vec.h"
 
-#include <stdbool.h>
-
-struct samples {
-	double *items;
-	size_t count, capacity;
-};
+VEC_NAMED(samples, double);
 
 /* What too few samples cannot give is NaN. */
 struct summary {

@@ -2,8 +2,6 @@
  * The floor: a program that only exits, with no libc start-up. TEXT, DATA and BSS pad it with that
  * many bytes, which it never touches.
  */
-#include <unistd.h>
-
 #ifdef TEXT
 const char text_padding[TEXT + 1] = { 1 };
 char data_padding[DATA + 1] = { 1 };
@@ -22,6 +20,6 @@ void _start(void)
 #elif defined __riscv
 	__asm__ volatile("li a0, 0; li a7, 94; ecall");
 #else
-	_exit(0);
+#error "crunchgen supports x86-64, aarch64, arm and riscv64"
 #endif
 }

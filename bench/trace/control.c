@@ -30,7 +30,7 @@ struct registers {
 
 static struct registers get_registers(const struct tracee *tracee)
 {
-	struct registers registers = { 0 };
+	struct registers registers = {};
 	struct iovec place = { registers.words, sizeof(registers.words) };
 
 	ptrace(PTRACE_GETREGSET, tracee->pid, NT_PRSTATUS, &place);

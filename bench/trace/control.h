@@ -12,7 +12,7 @@ bool control_is_possible(const struct tracee *tracee);
  * Makes each page of the range a mapping of its own. The kernel maps a faulting page's neighbours
  * only within one mapping, so from then on a page is present only if it was touched.
  */
-bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end);
+[[nodiscard]] bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end);
 
 struct breakpoint {
 	uint64_t address;

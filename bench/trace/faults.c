@@ -14,7 +14,7 @@ struct sample {
 	uint64_t address, depth, chain[];
 };
 
-static size_t mapped_bytes(void)
+static size_t mapped_bytes()
 {
 	return sysconf(_SC_PAGESIZE) + RING_BYTES;
 }
@@ -50,7 +50,7 @@ bool faults_watch(const struct tracee *tracee, struct faults *faults)
 	*faults = (struct faults){ .user_only = fd < 0 };
 	if (fd < 0 && (fd = open_event(tracee->pid, true)) < 0)
 		return false;
-	void *ring = mmap(NULL, mapped_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	void *ring = mmap(nullptr, mapped_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	int cause = errno;
 	close(fd);
 	errno = cause;
@@ -76,6 +76,6 @@ void faults_collect(const struct tracee *tracee, struct faults *faults, bool in_
 			continue;
 		/* The chain is a marker and then the instruction. */
 		uint64_t code = sample->depth > 1 && !in_execve ? sample->chain[1] : 0;
-		VEC_PUSH(tracee->arena, faults, (struct fault){ sample->address, code });
+		VEC_PUSH(tracee->arena, &faults->list, (struct fault){ sample->address, code });
 	}
 }

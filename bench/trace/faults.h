@@ -11,8 +11,7 @@ struct fault {
 };
 
 struct faults {
-	struct fault *items;
-	size_t count, capacity;
+	VEC(struct fault) list;
 	bool user_only;  /* faults inside system calls are not permitted to be seen */
 	bool overflowed; /* only the first ones are here */
 	void *ring;      /* private */
@@ -20,6 +19,6 @@ struct faults {
 };
 
 /* Call before tracee_exec. False with errno set if the kernel refuses. */
-bool faults_watch(const struct tracee *tracee, struct faults *faults);
+[[nodiscard]] bool faults_watch(const struct tracee *tracee, struct faults *faults);
 /* Adds the faults since the last call. */
 void faults_collect(const struct tracee *tracee, struct faults *faults, bool in_execve);

@@ -17,7 +17,7 @@ static bool parse_mapping(const char *line, struct mapping *mapping)
 	uint64_t inode;
 	int name;
 
-	*mapping = (struct mapping){ 0 };
+	*mapping = (struct mapping){};
 	if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %" SCNu64 " %n",
 	           &mapping->start, &mapping->end, modes, &mapping->offset, &inode, &name) != 5)
 		return false;
@@ -30,14 +30,14 @@ static bool parse_mapping(const char *line, struct mapping *mapping)
 
 struct mappings space_mappings(const struct tracee *tracee)
 {
-	struct mappings mappings = { 0 };
+	struct mappings mappings = {};
 	struct mapping mapping;
 	char program[PATH_MAX] = "";
 
 	if (readlink(arena_printf(tracee->arena, "/proc/%d/exe", tracee->pid), program,
 	             sizeof(program) - 1) < 0)
 		return mappings;
-	for (char *rest = tracee_proc_file(tracee, "maps", NULL); rest;) {
+	for (char *rest = tracee_proc_file(tracee, "maps", nullptr); rest;) {
 		if (!parse_mapping(strsep(&rest, "\n"), &mapping))
 			continue;
 		mapping.of_program = strcmp(mapping.name, program) == 0;
@@ -62,7 +62,7 @@ const char *space_page_states(const struct tracee *tracee, const struct mapping 
 	for (size_t i = 0; i < count; i++)
 		if (entries[i] >> PAGEMAP_PRESENT & 1)
 			states[i] = entries[i] >> PAGEMAP_FILE & 1 ? 'r' : 'w';
-	return whole ? states : NULL;
+	return whole ? states : nullptr;
 }
 
 uint64_t space_entry(const struct tracee *tracee)
@@ -81,16 +81,16 @@ uint64_t space_entry(const struct tracee *tracee)
 
 struct dirt space_dirt(const struct tracee *tracee)
 {
-	struct dirt dirt = { 0 };
+	struct dirt dirt = {};
 	struct mapping mapping;
 	bool of_file = false;
 
-	for (char *rest = tracee_proc_file(tracee, "smaps", NULL); rest;) {
+	for (char *rest = tracee_proc_file(tracee, "smaps", nullptr); rest;) {
 		const char *line = strsep(&rest, "\n"), *kib = text_after(line, "Anonymous:");
 
 		if (kib)
 			*(of_file ? &dirt.copied : &dirt.zeroed) +=
-				strtod(kib, NULL) * 1024 / sysconf(_SC_PAGESIZE);
+				strtod(kib, nullptr) * 1024 / sysconf(_SC_PAGESIZE);
 		else if (parse_mapping(line, &mapping))
 			of_file = mapping.of_file;
 	}
@@ -103,7 +103,7 @@ double space_field(const char *text, const char *field)
 		const char *value = text_after(line += *line == '\n', field);
 
 		if (value && (*value == ':' || *value == ' '))
-			return strtod(value + 1, NULL);
+			return strtod(value + 1, nullptr);
 	}
 	return NAN;
 }

@@ -12,10 +12,7 @@ struct mapping {
 	const char *name;         /* a path, "[stack]" and the like, or "" */
 };
 
-struct mappings {
-	struct mapping *items;
-	size_t count, capacity;
-};
+VEC_NAMED(mappings, struct mapping);
 
 struct mappings space_mappings(const struct tracee *tracee);
 /* For each page of the mapping: 0 if absent, 'r' if it is the file's, 'w' if a private copy. */

@@ -17,21 +17,21 @@
 
 enum { CHILD_STACK = 64 << 10, IDLE_CALLS = 8, CALL_STOP = SIGTRAP | 0x80 };
 
-const char *tracee_obstacle(void)
+const char *tracee_obstacle()
 {
 	pid_t pid = fork();
 
 	if (pid == 0)
 		_exit(ptrace(PTRACE_TRACEME, 0, 0, 0) == 0 ? 0 : errno);
 	int cause = pid < 0 ? errno : process_wait(pid);
-	return cause ? strerror(cause) : NULL;
+	return cause ? strerror(cause) : nullptr;
 }
 
 /*
  * The child shares our memory, as after vfork, so that execve has no copy of it to tear down. It
  * therefore makes only raw system calls. The idle ones let the tracer time a stop.
  */
-__attribute__((no_sanitize("address", "undefined"))) static int become(void *argument)
+[[gnu::no_sanitize("address", "undefined")]] static int become(void *argument)
 {
 	const struct subject *subject = argument;
 	const struct step *step = subject->steps.items;
@@ -98,9 +98,8 @@ enum event tracee_next(struct tracee *tracee)
 	return AT_END;
 }
 
-static void interrupt_wait(int signal_number)
+static void interrupt_wait(int)
 {
-	(void)signal_number;
 }
 
 struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct subject *subject,
@@ -111,17 +110,17 @@ struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct
 	long options =
 		PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_EXITKILL;
 	pid_t pid = clone(become, stack + CHILD_STACK, CLONE_VM | SIGCHLD, (void *)subject);
-	struct samples idle = { 0 };
+	struct samples idle = {};
 
 	*tracee = (struct tracee){ .arena = arena, .diag = diag, .subject = subject };
 	if (pid < 0 || waitpid(pid, &tracee->status, 0) < 0 || !WIFSTOPPED(tracee->status)) {
 		fail(tracee, pid < 0 ? strerror(errno) : "it would not start");
-		return NULL;
+		return nullptr;
 	}
 	tracee->pid = pid;
 	arena_defer(arena, end, tracee);
 	ptrace(PTRACE_SETOPTIONS, pid, 0, options);
-	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = interrupt_wait }, NULL);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = interrupt_wait }, nullptr);
 	alarm(ceil(timeout));
 	for (enum event event; (event = tracee_next(tracee)) != AT_FAILURE;) {
 		if (tracee_is_leaving(tracee, event)) {
@@ -130,7 +129,7 @@ struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct
 		}
 		VEC_PUSH(arena, &idle, tracee->ran_us);
 	}
-	return NULL;
+	return nullptr;
 }
 
 bool tracee_exec(struct tracee *tracee)

@@ -20,21 +20,21 @@ struct tracee {
 	int status;
 };
 
-/* Why processes cannot be traced here, or NULL if they can. */
-const char *tracee_obstacle(void);
+/* Why processes cannot be traced here, or null if they can. */
+const char *tracee_obstacle();
 
 /* Starts it, and leaves it about to call execve. The arena kills it if it is still there. */
-struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct subject *subject,
-                            double timeout);
+[[nodiscard]] struct tracee *tracee_start(struct arena *arena, struct diag *diag,
+                                          const struct subject *subject, double timeout);
 /* Runs to the next event. AT_FAILURE has been reported. */
 enum event tracee_next(struct tracee *tracee);
 /* Runs until execve has returned, before the first instruction. ran_us spans two stops. */
-bool tracee_exec(struct tracee *tracee);
+[[nodiscard]] bool tracee_exec(struct tracee *tracee);
 /* Whether this event is the last sight of the program: it is exiting, or calls execve itself. */
 bool tracee_is_leaving(const struct tracee *tracee, enum event event);
-bool tracee_run_until_leaving(struct tracee *tracee);
+[[nodiscard]] bool tracee_run_until_leaving(struct tracee *tracee);
 /* Lets it end, and reports a status other than the subject's. */
-bool tracee_finish(struct tracee *tracee);
+[[nodiscard]] bool tracee_finish(struct tracee *tracee);
 
-/* One of its files in /proc, or "" if that cannot be read. size may be NULL. */
+/* One of its files in /proc, or "" if that cannot be read. size may be null. */
 char *tracee_proc_file(const struct tracee *tracee, const char *name, size_t *size);

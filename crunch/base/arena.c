@@ -1,22 +1,14 @@
 #include "base/arena.h"
 
 #include <err.h>
-#include <stdalign.h>
+#include <stdckdint.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Under AddressSanitizer every object is a block of its own, so that overruns show. */
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define SEPARATE_BLOCKS
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(SEPARATE_BLOCKS)
-enum { BLOCK_SIZE = 0 };
-#else
-enum { BLOCK_SIZE = 1 << 20 };
-#endif
+constexpr size_t BLOCK_SIZE = __has_feature(address_sanitizer) ? 0 : 1 << 20;
 
 struct block {
 	struct block *next;
@@ -43,7 +35,7 @@ static void *must_have(void *memory)
 	return memory;
 }
 
-struct arena *arena_new(void)
+struct arena *arena_new()
 {
 	return must_have(calloc(1, sizeof(struct arena)));
 }
@@ -80,7 +72,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
 	size_t total;
 
-	if (__builtin_mul_overflow(count, size, &total) || total > (size_t)-1 / 2)
+	if (ckd_mul(&total, count, size) || total > PTRDIFF_MAX)
 		errx(1, "out of memory");
 	if (BLOCK_SIZE == 0 || total > BLOCK_SIZE / 8)
 		return add_block(arena, total);

@@ -102,13 +102,13 @@ bool file_is_newer(const struct stat *one, const struct stat *other)
 
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size)
 {
-	VEC(char) text = { 0 };
+	VEC(char) text = {};
 	struct stat status;
 	ssize_t got = -1;
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
-		return NULL;
+		return nullptr;
 	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
 	for (size_t more = expected + 1; expected <= limit && text.count <= limit; more = 1) {
 		VEC_RESERVE(arena, &text, more);
@@ -122,7 +122,7 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 	errno = cause;
 	if (size)
 		*size = text.count;
-	return got == 0 ? text.items : NULL;
+	return got == 0 ? text.items : nullptr;
 }
 
 bool file_starts_with(const char *path, const char *magic)
@@ -149,7 +149,7 @@ bool file_same_contents(struct arena *arena, const char *one, const char *other)
 {
 	size_t size, other_size;
 	const char *bytes = file_read(arena, one, SSIZE_MAX, &size);
-	const char *other_bytes = bytes ? file_read(arena, other, size, &other_size) : NULL;
+	const char *other_bytes = bytes ? file_read(arena, other, size, &other_size) : nullptr;
 
 	return other_bytes && other_size == size && memcmp(bytes, other_bytes, size) == 0;
 }
@@ -164,8 +164,8 @@ bool file_copy(const char *from, const char *to, mode_t mode)
 	ssize_t sent = out < 0 ? -1 : 1;
 	/* The first call shares blocks where the file system can; the second works anywhere. */
 	while (sent > 0)
-		if ((sent = copy_file_range(in, NULL, out, NULL, COPY_CHUNK, 0)) < 0)
-			sent = sendfile(out, in, NULL, COPY_CHUNK);
+		if ((sent = copy_file_range(in, nullptr, out, nullptr, COPY_CHUNK, 0)) < 0)
+			sent = sendfile(out, in, nullptr, COPY_CHUNK);
 	int cause = errno;
 	close(in);
 	errno = cause;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
-/* name, if it is absolute or folder is NULL; otherwise folder/name. */
+/* name, if it is absolute or folder is null; otherwise folder/name. */
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_absolute(struct arena *arena, const char *path);
 /* The path with no symlink or "..", if it exists; absolute in any case. */
@@ -26,20 +26,20 @@ bool file_is_folder(const char *path);
 /* By the times of modification. */
 bool file_is_newer(const struct stat *one, const struct stat *other);
 
-/* The contents and a NUL byte, or NULL with errno set: EFBIG past the limit. size may be NULL. */
-char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
+/* The contents and a NUL byte, or null with errno set: EFBIG past the limit. size may be null. */
+[[nodiscard]] char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
 /* A file that cannot be read fails each of these tests. magic has at most 16 bytes. */
 bool file_starts_with(const char *path, const char *magic);
 bool file_contains(struct arena *arena, const char *path, const char *text);
 bool file_same_contents(struct arena *arena, const char *one, const char *other);
 
 /* Copies a file to a new one. False with errno set. */
-bool file_copy(const char *from, const char *to, mode_t mode);
+[[nodiscard]] bool file_copy(const char *from, const char *to, mode_t mode);
 /* Makes path a symlink, in place of any file there. */
-bool file_symlink(struct diag *diag, const char *target, const char *path);
-bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
+[[nodiscard]] bool file_symlink(struct diag *diag, const char *target, const char *path);
+[[nodiscard]] bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
 /* Removes a tree, read-only folders too, following no symlink. An absent one is no error. */
-bool file_remove_tree(struct diag *diag, const char *path);
+[[nodiscard]] bool file_remove_tree(struct diag *diag, const char *path);
 
 /* A file being written beside its final path, which keeps its old contents until the commit. */
 struct output {
@@ -48,10 +48,10 @@ struct output {
 };
 
 /* The umask applies to mode. */
-bool output_open(struct arena *arena, struct diag *diag, struct output *output, const char *path,
-                 mode_t mode);
+[[nodiscard]] bool output_open(struct arena *arena, struct diag *diag, struct output *output,
+                               const char *path, mode_t mode);
 /* Checks every write, and renames the file into place or removes it. */
-bool output_commit(struct diag *diag, struct output *output);
+[[nodiscard]] bool output_commit(struct diag *diag, struct output *output);
 void output_discard(struct output *output);
-bool file_write(struct arena *arena, struct diag *diag, const char *path, const void *bytes,
-                size_t size, mode_t mode);
+[[nodiscard]] bool file_write(struct arena *arena, struct diag *diag, const char *path,
+                              const void *bytes, size_t size, mode_t mode);

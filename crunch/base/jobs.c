@@ -99,15 +99,15 @@ static void start_tasks(struct jobs *jobs)
 static struct child *find_ended(const struct jobs *jobs)
 {
 	VEC_EACH (child, &jobs->children) {
-		siginfo_t info = { 0 };
+		siginfo_t info = {};
 
 		if (waitid(P_PID, child->pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid)
 			return child;
 	}
-	return NULL;
+	return nullptr;
 }
 
-/* Returns a child that has ended, or NULL after sleeping until one ends or a slot comes free. */
+/* Returns a child that has ended, or null after sleeping until one ends or a slot comes free. */
 static struct child *await_event(const struct jobs *jobs)
 {
 	struct pollfd slot = { .fd = wants_slot(jobs) ? jobs->server->poller : -1,
@@ -123,15 +123,14 @@ static struct child *await_event(const struct jobs *jobs)
 		sigset_t asleep = before;
 
 		sigdelset(&asleep, SIGCHLD);
-		ppoll(&slot, 1, NULL, &asleep);
+		ppoll(&slot, 1, nullptr, &asleep);
 	}
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	sigprocmask(SIG_SETMASK, &before, nullptr);
 	return ended;
 }
 
-static void wake(int signal)
+static void wake(int)
 {
-	(void)signal;
 }
 
 bool jobs_run(struct jobs *jobs)
@@ -149,7 +148,7 @@ bool jobs_run(struct jobs *jobs)
 		*ended = jobs->children.items[--jobs->children.count];
 		finish(jobs, child.task, process_wait(child.pid));
 	}
-	sigaction(SIGCHLD, &before, NULL);
+	sigaction(SIGCHLD, &before, nullptr);
 	diag_progress_end(jobs->diag);
 
 	bool ok = !jobs->failed;

@@ -24,7 +24,7 @@ struct jobs *jobs_new(struct arena *arena, struct diag *diag, unsigned limit);
 /* The task is copied. Tasks start in the order added, and only inside jobs_run. */
 void jobs_add(struct jobs *jobs, const struct task *task);
 /* Runs every task. After a failure it starts no more, and waits for the rest. Can be repeated. */
-bool jobs_run(struct jobs *jobs);
+[[nodiscard]] bool jobs_run(struct jobs *jobs);
 
 /* "MAKEFLAGS=...", for the environment of a task that is a GNU make or runs one. */
 const char *jobs_makeflags(const struct jobs *jobs);

@@ -24,7 +24,7 @@ static struct outer_make read_makeflags(struct arena *arena)
 {
 	const char *flags = getenv("MAKEFLAGS");
 	struct words words = words_split(arena, flags ? flags : "");
-	struct outer_make outer = { 0 };
+	struct outer_make outer = {};
 
 	for (size_t i = 0; i < words.count; i++) {
 		const char **word = &words.items[i];
@@ -37,7 +37,7 @@ static struct outer_make read_makeflags(struct arena *arena)
 		else if (strcmp(*word, "-J") == 0)
 			outer.address = next;
 		else if ((value = text_after(*word, "-j")))
-			outer.limit = strtoul(*value ? value : next, NULL, 10);
+			outer.limit = strtoul(*value ? value : next, nullptr, 10);
 	}
 	return outer;
 }
@@ -56,7 +56,7 @@ static bool join(struct jobserver *server, const char *address)
 	const char *fifo = text_after(address, "fifo:");
 	char *comma;
 	int reader = fifo ? open(fifo, O_RDWR | O_CLOEXEC) : (int)strtol(address, &comma, 10);
-	int writer = fifo ? reader : *comma == ',' ? (int)strtol(comma + 1, NULL, 10) : -1;
+	int writer = fifo ? reader : *comma == ',' ? (int)strtol(comma + 1, nullptr, 10) : -1;
 	bool usable = is_pipe(reader, writer) && (fcntl(reader, F_GETFL) & O_ACCMODE) != O_WRONLY &&
 	              (fcntl(writer, F_GETFL) & O_ACCMODE) != O_RDONLY &&
 	              (fifo || !(fcntl(reader, F_GETFD) & FD_CLOEXEC));
@@ -92,7 +92,7 @@ static void close_server(void *resource)
 			close(fds[i]);
 }
 
-static unsigned count_processors(void)
+static unsigned count_processors()
 {
 	cpu_set_t allowed;
 

@@ -6,8 +6,6 @@
 
 #include "base/arena.h"
 
-#include <stdbool.h>
-
 struct jobserver {
 	unsigned limit;
 	int reader, writer; /* inherited by children; -1 if there is no pipe */
@@ -17,5 +15,5 @@ struct jobserver {
 /* Joins the server that MAKEFLAGS names, or starts one. The arena closes it. */
 struct jobserver *jobserver_open(struct arena *arena, unsigned limit);
 /* False if no slot is free now. */
-bool jobserver_take(const struct jobserver *server, char *token);
+[[nodiscard]] bool jobserver_take(const struct jobserver *server, char *token);
 void jobserver_give(const struct jobserver *server, char token);

@@ -23,7 +23,7 @@ void *map_find(const struct map *map, const void *key, size_t size)
 	struct map_entry *entry;
 
 	HASH_FIND(hh, map->head, key, size, entry);
-	return entry ? entry->value : NULL;
+	return entry ? entry->value : nullptr;
 }
 
 static struct map_entry *enter(struct arena *arena, struct map *map, const void *key, size_t size)

@@ -9,7 +9,7 @@ struct map {
 };
 
 void *map_find(const struct map *map, const void *key, size_t size);
-/* Where the key's value is kept: NULL there means the key is new. The key is copied. */
+/* Where the key's value is kept: null there means the key is new. The key is copied. */
 void **map_slot(struct arena *arena, struct map *map, const void *key, size_t size);
 
 /* The same with string keys. */

@@ -26,7 +26,7 @@ static bool is_changed(const struct words *changes, const char *entry)
 
 static char **changed_environment(struct arena *arena, const struct words *changes)
 {
-	struct words all = { 0 };
+	struct words all = {};
 
 	VEC_RESERVE(arena, &all, 1);
 	for (char **entry = environ; *entry; entry++)
@@ -52,7 +52,7 @@ static pid_t spawn(struct arena *arena, const struct process *process, int outpu
 	}
 	if (process->folder)
 		posix_spawn_file_actions_addchdir_np(&actions, process->folder);
-	int cause = posix_spawnp(&pid, process->argv.items[0], &actions, NULL,
+	int cause = posix_spawnp(&pid, process->argv.items[0], &actions, nullptr,
 	                         (char **)process->argv.items,
 	                         changed_environment(arena, &process->environment));
 	posix_spawn_file_actions_destroy(&actions);
@@ -111,14 +111,15 @@ bool process_report(struct arena *arena, struct diag *diag, struct place place, 
 		                  process->argv.items[0]);
 	diag_error(diag, place, "%s failed with status %d", what, status);
 	diag_note(diag, "command: %.1000s", words_quote(arena, &process->argv));
-	const char *log = process->log ? file_read(arena, process->log, SIZE_MAX, NULL) : NULL;
+	const char *log =
+		process->log ? file_read(arena, process->log, SIZE_MAX, nullptr) : nullptr;
 	if (log && *log) {
 		note_tail(diag, log);
 		diag_note(diag, "whole log: %s", process->log);
 	}
 	/* The tool's own word for it may not have fitted in the log, and its output is gone. */
 	struct statvfs disk;
-	const char *folder = process->log ? path_folder(arena, process->log) : NULL;
+	const char *folder = process->log ? path_folder(arena, process->log) : nullptr;
 	if (folder && statvfs(folder, &disk) == 0 && disk.f_blocks &&
 	    (disk.f_bavail * disk.f_frsize < NEARLY_FULL || (disk.f_files && !disk.f_favail)))
 		diag_note(diag, "the likely cause, in %s: %s", folder, strerror(ENOSPC));
@@ -144,7 +145,7 @@ char *process_output(struct arena *arena, struct diag *diag, struct place place,
 	if (status != 0)
 		process_report(arena, diag, place, what, process, status);
 	if (fd < 0)
-		return NULL;
+		return nullptr;
 	off_t size = lseek(fd, 0, SEEK_END);
 	char *text = arena_alloc(arena, size + 1, 1);
 	bool whole = pread(fd, text, size, 0) == size;
@@ -153,7 +154,7 @@ char *process_output(struct arena *arena, struct diag *diag, struct place place,
 		note_tail(diag, text);
 	else if (!whole)
 		diag_error(diag, place, "%s failed: cannot read its output", what);
-	return status == 0 && whole ? text : NULL;
+	return status == 0 && whole ? text : nullptr;
 }
 
 const char *process_find(struct arena *arena, const char *name)
@@ -169,5 +170,5 @@ const char *process_find(struct arena *arena, const char *name)
 		if (file_is_regular(path) && access(path, X_OK) == 0)
 			return path;
 	}
-	return NULL;
+	return nullptr;
 }

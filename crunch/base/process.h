@@ -8,9 +8,9 @@
 
 struct process {
 	struct words argv;        /* argv[0] is searched in this process's PATH */
-	const char *folder;       /* where it runs; NULL for here */
+	const char *folder;       /* where it runs; null for here */
 	struct words environment; /* NAME=VALUE to set, or NAME to unset */
-	const char *log; /* receives stdout and stderr, with no stdin; NULL to inherit all */
+	const char *log; /* receives stdout and stderr, with no stdin; null to inherit all */
 	bool append;     /* to the log */
 };
 
@@ -18,7 +18,7 @@ struct process {
 const char *process_prepend(struct arena *arena, const char *variable, const char *first);
 
 /* The child's id, or -1 with errno set. */
-pid_t process_start(struct arena *arena, const struct process *process);
+[[nodiscard]] pid_t process_start(struct arena *arena, const struct process *process);
 /* The exit status, or 128 plus the signal. */
 int process_wait(pid_t pid);
 
@@ -26,11 +26,11 @@ int process_wait(pid_t pid);
 bool process_report(struct arena *arena, struct diag *diag, struct place place, const char *what,
                     const struct process *process, int status);
 /* Runs to the end, and reports a failure to start or a status other than 0. */
-bool process_run(struct arena *arena, struct diag *diag, struct place place, const char *what,
-                 const struct process *process);
-/* The same, returning stdout and stderr together in place of a log; NULL on failure. */
-char *process_output(struct arena *arena, struct diag *diag, struct place place, const char *what,
-                     const struct process *process);
+[[nodiscard]] bool process_run(struct arena *arena, struct diag *diag, struct place place,
+                               const char *what, const struct process *process);
+/* The same, returning stdout and stderr together in place of a log; null on failure. */
+[[nodiscard]] char *process_output(struct arena *arena, struct diag *diag, struct place place,
+                                   const char *what, const struct process *process);
 
-/* The file that running name would execute, or NULL. */
+/* The file that running name would execute, or null. */
 const char *process_find(struct arena *arena, const char *name);

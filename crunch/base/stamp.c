@@ -13,11 +13,11 @@ enum { STATE_SIZE = 17 };
 
 static void describe(const char *path, char state[STATE_SIZE])
 {
-	struct stat status = { 0 };
+	struct stat status = {};
 
 	/* The inode and ctime catch edits that restore the size and mtime. */
 	if (stat(path, &status) != 0)
-		status = (struct stat){ 0 };
+		status = (struct stat){};
 	const int64_t facts[] = { status.st_ino,         status.st_size,
 		                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
 		                  status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
@@ -38,7 +38,7 @@ void stamp_add(struct arena *arena, struct stamp *stamp, const char *path)
 void stamp_add_command(struct arena *arena, struct stamp *stamp, const struct words *command)
 {
 	VEC_EACH (word, command) {
-		const char *path = **word == '-' ? NULL : process_find(arena, *word);
+		const char *path = **word == '-' ? nullptr : process_find(arena, *word);
 
 		if (path)
 			stamp_add(arena, stamp, path);

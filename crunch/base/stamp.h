@@ -19,8 +19,8 @@ struct stamp {
 void stamp_add(struct arena *arena, struct stamp *stamp, const char *path);
 /* Records the executables that the words of a command name, such as both of "ccache gcc". */
 void stamp_add_command(struct arena *arena, struct stamp *stamp, const struct words *command);
-bool stamp_write(struct arena *arena, struct diag *diag, const struct stamp *stamp,
-                 const char *path, const struct words *key);
+[[nodiscard]] bool stamp_write(struct arena *arena, struct diag *diag, const struct stamp *stamp,
+                               const char *path, const struct words *key);
 bool stamp_is_fresh(struct arena *arena, const char *path, const struct words *key);
 
 /* A 128-bit digest of the words, in hexadecimal. */

@@ -5,15 +5,17 @@
 
 #include <stdlib.h>
 
-#define VEC(type)                                                                                  \
-	struct {                                                                                   \
+/* A vector needs a name only if functions take or return it. */
+#define VEC_NAMED(tag, type)                                                                       \
+	struct tag {                                                                               \
 		type *items;                                                                       \
 		size_t count, capacity;                                                            \
 	}
+#define VEC(type) VEC_NAMED(, type)
 
 /* Returns the items, moved if need be, with room for wanted ones and a zeroed one after them. */
-void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted, size_t size)
-	__attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *vec_grow(struct arena *arena, void *items, size_t *capacity,
+                                        size_t wanted, size_t size);
 
 #define VEC_RESERVE(arena, vec, more)                                                              \
 	((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, (vec)->count + (more),     \
@@ -22,7 +24,7 @@ void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted
 /* The item is evaluated before the vector grows, so it may refer to the vector. */
 #define VEC_PUSH(arena, vec, ...)                                                                  \
 	do {                                                                                       \
-		__typeof__(*(vec)->items) pushed_item = (__VA_ARGS__);                             \
+		typeof(*(vec)->items) pushed_item = (__VA_ARGS__);                                 \
 		if (!(vec)->items || (vec)->count >= (vec)->capacity)                              \
 			VEC_RESERVE(arena, vec, 1);                                                \
 		(vec)->items[(vec)->count++] = pushed_item;                                        \
@@ -41,7 +43,7 @@ void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted
 
 /* Declares item as a pointer to each item in turn. */
 #define VEC_EACH(item, vec)                                                                        \
-	for (__typeof__(*(vec)->items) *item = (vec)->items;                                       \
+	for (typeof(*(vec)->items) *item = (vec)->items;                                           \
 	     (vec)->count && item < (vec)->items + (vec)->count; item++)
 
 #define VEC_SORT(vec, compare)                                                                     \

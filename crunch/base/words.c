@@ -6,7 +6,7 @@
 void words_add(struct arena *arena, struct words *words, const char *word)
 {
 	VEC_PUSH(arena, words, word);
-	words->items[words->count] = NULL;
+	words->items[words->count] = nullptr;
 }
 
 void words_add_all(struct arena *arena, struct words *words, const struct words *more)
@@ -43,7 +43,7 @@ char *words_join(struct arena *arena, const struct words *words, const char *sep
 
 struct words words_split_checked(struct arena *arena, const char *text, bool *closed)
 {
-	struct words words = { 0 };
+	struct words words = {};
 	char *out = arena_alloc(arena, strlen(text) + 1, 1), quote = 0;
 
 	for (;;) {
@@ -96,7 +96,7 @@ const char *text_quote(struct arena *arena, const char *word)
 
 char *words_quote(struct arena *arena, const struct words *words)
 {
-	struct words quoted = { 0 };
+	struct words quoted = {};
 
 	VEC_EACH (item, words)
 		words_add(arena, &quoted, text_quote(arena, *item));
@@ -107,7 +107,7 @@ const char *text_after(const char *text, const char *prefix)
 {
 	size_t length = strlen(prefix);
 
-	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+	return strncmp(text, prefix, length) == 0 ? text + length : nullptr;
 }
 
 size_t text_mark_length(const char *text)

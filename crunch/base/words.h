@@ -3,19 +3,14 @@
 
 #include "base/vec.h"
 
-#include <stdbool.h>
-
-/* The strings are borrowed. Once a word is added, items ends with NULL like an argv. */
-struct words {
-	const char **items;
-	size_t count, capacity;
-};
+/* The strings are borrowed. Once a word is added, items ends with null like an argv. */
+VEC_NAMED(words, const char *);
 
 void words_add(struct arena *arena, struct words *words, const char *word);
 void words_add_all(struct arena *arena, struct words *words, const struct words *more);
 void words_add_list(struct arena *arena, struct words *words, const char *const *list);
 #define WORDS_ADD(arena, words, ...)                                                               \
-	words_add_list(arena, words, (const char *const[]){ __VA_ARGS__, NULL })
+	words_add_list(arena, words, (const char *const[]){ __VA_ARGS__, nullptr })
 
 bool words_contain(const struct words *words, const char *word);
 char *words_join(struct arena *arena, const struct words *words, const char *separator);
@@ -27,10 +22,10 @@ struct words words_split_checked(struct arena *arena, const char *text, bool *cl
 char *words_quote(struct arena *arena, const struct words *words);
 const char *text_quote(struct arena *arena, const char *word);
 
-/* What follows the prefix, or NULL if text does not start with it. */
+/* What follows the prefix, or null if text does not start with it. */
 const char *text_after(const char *text, const char *prefix);
 /* The length of the UTF-8 byte-order mark that starts the text, or 0. */
 size_t text_mark_length(const char *text);
 bool text_ends_with(const char *text, const char *suffix);
 bool text_in_list(const char *text, const char *const *list);
-#define TEXT_IS(text, ...) text_in_list(text, (const char *const[]){ __VA_ARGS__, NULL })
+#define TEXT_IS(text, ...) text_in_list(text, (const char *const[]){ __VA_ARGS__, nullptr })

@@ -37,9 +37,9 @@ static bool place_plan(struct workshop *workshop, const struct packages *package
 	bool open = plan->origin.kind ? plan->origin.yields : !program->srcdir || program->from;
 
 	if (open && package_offers(packages, program)) {
-		plan->origin = (struct origin){ 0 };
+		plan->origin = (struct origin){};
 		plan->link = package_find(arena, workshop->diag, packages, program);
-		return plan->link != NULL;
+		return plan->link != nullptr;
 	}
 	if (plan->origin.kind)
 		return true;
@@ -53,12 +53,12 @@ static bool locate_all(struct state *state, unsigned jobs)
 	struct workshop *workshop = &state->workshop;
 	struct arena *arena = workshop->arena;
 	const struct config *config = workshop->config;
-	struct words cflags = config_crunch_flags(arena, NULL, false);
+	struct words cflags = toolchain_crunch_flags(arena, nullptr, false);
 	size_t missing = 0;
 
 	words_add_all(arena, &cflags, &config->cflags);
-	const struct packages *packages =
-		package_build_all(arena, workshop->diag, config, &cflags, workshop->work, jobs);
+	const struct packages *packages = package_build_all(
+		arena, workshop->diag, config, workshop->toolchain, &cflags, workshop->work, jobs);
 	if (!packages)
 		return false;
 	VEC_EACH (program, &config->programs) {
@@ -107,7 +107,7 @@ static bool queue_program(struct state *state, struct plan *plan)
 	if (!makefile_is_needed(workshop, &plan->origin))
 		return true;
 	plan->make = makefile_add(workshop, &state->makefiles, program, &plan->origin);
-	return plan->make != NULL;
+	return plan->make != nullptr;
 }
 
 static bool build_all(struct state *state)
@@ -138,7 +138,7 @@ static bool keep_all(struct state *state)
 	struct workshop *workshop = &state->workshop;
 
 	VEC_EACH (plan, &state->plans) {
-		struct words inputs = { 0 };
+		struct words inputs = {};
 
 		if (!plan->program->keep.count)
 			continue;
@@ -163,7 +163,7 @@ static bool keep_all(struct state *state)
 static struct words shared_part(const struct state *state, const char *own_kept, bool of_package)
 {
 	struct arena *arena = state->workshop.arena;
-	struct words libs = { 0 }, kept = { 0 };
+	struct words libs = {}, kept = {};
 
 	for (size_t i = 0; i < state->libs.count; i++)
 		if (!of_package || state->libs.items[i] == state->workshop.config->libs.items[i])
@@ -179,23 +179,25 @@ static struct capture *write_lines(struct state *state)
 	struct workshop *workshop = &state->workshop;
 	struct arena *arena = workshop->arena;
 	struct capture *capture = ARENA_NEW(arena, struct capture);
-	struct words flags = line_flags(workshop), common = shared_part(state, NULL, false);
+	struct words flags = line_flags(workshop), common = shared_part(state, nullptr, false);
 	const char *here = path_real(arena, ".");
 
+	capture->toolchain = workshop->toolchain;
 	capture->lines = ARENA_ARRAY(arena, struct link_line, state->plans.count);
 	VEC_EACH (plan, &state->plans) {
 		struct link_line *line = &capture->lines[plan - state->plans.items];
 		const struct package_link *link = plan->link;
-		struct words shared =
-			plan->kept || link ? shared_part(state, plan->kept, link != NULL) : common;
+		struct words shared = plan->kept || link
+		                              ? shared_part(state, plan->kept, link != nullptr)
+		                              : common;
 
 		line->place = plan->program->place;
 		line->folder = link ? link->folder : here;
-		line->package = link ? link->package : NULL;
+		line->package = link ? link->package : nullptr;
 		line->driver =
 			link ? link->driver : compile_driver(workshop, line->place, plan->cxx);
 		if (!line->driver.count)
-			return NULL;
+			return nullptr;
 		words_add_all(arena, &line->args, link ? &link->args : &flags);
 		words_add_all(arena, &line->args, &plan->objects);
 		words_add_all(arena, &line->args, &plan->lib);
@@ -211,11 +213,12 @@ struct capture *capture_run(struct arena *arena, struct diag *diag, const struct
 	struct state state = { .workshop = { .arena = arena,
 		                             .diag = diag,
 		                             .config = config,
+		                             .toolchain = toolchain_open(arena, diag, config, work),
 		                             .work = work,
 		                             .jobs = jobs_new(arena, diag, jobs) } };
 
-	if (!locate_all(&state, jobs) || !find_libraries(&state) || !build_all(&state) ||
-	    !keep_all(&state))
-		return NULL;
+	if (!state.workshop.toolchain || !locate_all(&state, jobs) || !find_libraries(&state) ||
+	    !build_all(&state) || !keep_all(&state))
+		return nullptr;
 	return write_lines(&state);
 }

@@ -27,22 +27,25 @@ bool compile_has_cxx(const struct words *sources)
 struct words compile_driver(struct workshop *workshop, struct place place, bool cxx)
 {
 	const struct config *config = workshop->config;
-	struct words driver = cxx ? config_cxx(workshop->arena, config) : config->cc;
+	struct words driver = cxx ? workshop->toolchain->cxx : workshop->toolchain->cc;
 
 	if (!driver.count) {
 		diag_error(workshop->diag, place, "C++ sources need a C++ compiler to match '%s'",
 		           words_join(workshop->arena, &config->cc, " "));
-		diag_note(workshop->diag, "install one, name one in CXX, or choose another cc");
+		diag_note(workshop->diag,
+		          config->musl ? "libc musl brings no libstdc++: name a C++ compiler for "
+		                         "musl in CXX, or use glibc"
+		                       : "install one, name one in CXX, or choose another cc");
 	}
 	return driver;
 }
 
 struct words compile_cflags(struct workshop *workshop, bool cxx)
 {
-	struct words flags = { 0 };
+	struct words flags = {};
 
 	VEC_EACH (flag, &workshop->config->cflags)
-		if (!text_after(*flag, "-std=") || (strstr(*flag, "++") != NULL) == cxx)
+		if (!text_after(*flag, "-std=") || (strstr(*flag, "++") != nullptr) == cxx)
 			words_add(workshop->arena, &flags, *flag);
 	return flags;
 }
@@ -57,7 +60,7 @@ static void add_flags(struct workshop *workshop, const struct unit *unit, bool c
 {
 	struct arena *arena = workshop->arena;
 	const char *here = path_folder(arena, path_absolute(arena, "."));
-	struct words ours = config_crunch_flags(arena, here, cxx || unit->unwinding);
+	struct words ours = toolchain_crunch_flags(arena, here, cxx || unit->unwinding);
 	struct words theirs = compile_cflags(workshop, cxx);
 
 	words_add_all(arena, argv, &ours);
@@ -65,32 +68,33 @@ static void add_flags(struct workshop *workshop, const struct unit *unit, bool c
 		add_prefix_map(arena, argv, *folder);
 	add_prefix_map(arena, argv, unit->root);
 	words_add_all(arena, argv, &theirs);
+	if (workshop->toolchain->headers)
+		WORDS_ADD(arena, argv, "-idirafter", workshop->toolchain->headers);
 	WORDS_ADD(arena, argv, "-iquote", unit->root);
 	VEC_EACH (folder, &workshop->library_folders)
 		WORDS_ADD(arena, argv, "-iquote", *folder);
 }
 
-static bool finish(struct jobs *jobs, const struct task *task, int status)
+static bool finish(struct jobs *, const struct task *task, int)
 {
 	const struct compilation *compilation = task->context;
 	struct workshop *workshop = compilation->workshop;
 	struct arena *arena = workshop->arena;
-	struct words rule = rule_read(arena, compilation->rule, NULL);
-	const char *warnings = file_read(arena, task->process.log, SIZE_MAX, NULL);
-	struct stamp stamp = { 0 };
+	struct words rule = rule_read(arena, compilation->rule, nullptr);
+	const char *warnings = file_read(arena, task->process.log, SIZE_MAX, nullptr);
+	struct stamp stamp = {};
 
-	(void)jobs, (void)status;
 	if (warnings && *warnings) {
 		diag_warning(workshop->diag, task->place, "from %s:", task->what);
 		diag_note(workshop->diag, "%.4000s", warnings);
 	}
 	/* Assembly that is not preprocessed gets no rule. */
 	if (rule.count < 2) {
-		rule = (struct words){ 0 };
+		rule = (struct words){};
 		WORDS_ADD(arena, &rule, compilation->object, compilation->source);
 	}
 	rule.items[1] = compilation->source;
-	stamp_add(arena, &stamp, workshop->compiler_stamp);
+	stamp_add(arena, &stamp, workshop->toolchain->stamp);
 	stamp_add(arena, &stamp, compilation->object);
 	stamp_add_command(arena, &stamp,
 	                  &(struct words){ .items = task->process.argv.items, .count = 1 });
@@ -117,7 +121,6 @@ static void queue(struct workshop *workshop, const struct unit *unit, const stru
 		WORDS_ADD(arena, argv, "-MD", "-MF", compilation->rule, "-MT", "object");
 	WORDS_ADD(arena, argv, "-c", source, "-o", object);
 	words_add_all(arena, &compilation->key, argv);
-	words_add_all(arena, &compilation->key, &workshop->compiler_key);
 	if (stamp_is_fresh(arena, compilation->stamp, &compilation->key))
 		return;
 	unlink(compilation->stamp);
@@ -144,13 +147,13 @@ static const char *object_of(struct arena *arena, const struct unit *unit, const
 bool compile_unit(struct workshop *workshop, const struct unit *unit, struct words *objects)
 {
 	struct arena *arena = workshop->arena;
-	struct map taken = { 0 };
+	struct map taken = {};
 
-	if (!unit->output || !workshop_check_compiler(workshop, unit->place))
+	if (!unit->output || !toolchain_require(workshop->diag, unit->place, workshop->toolchain))
 		return false;
 	VEC_EACH (source, &unit->sources) {
 		bool cxx = sources_language(*source) == LANGUAGE_CXX;
-		struct words driver = compile_driver(workshop, unit->place, cxx), command = { 0 };
+		struct words driver = compile_driver(workshop, unit->place, cxx), command = {};
 		const char *object = object_of(arena, unit, *source, &taken);
 
 		if (!driver.count)

@@ -12,7 +12,8 @@ struct unit {
 };
 
 /* Queues the sources whose objects are out of date, and appends the paths of all the objects. */
-bool compile_unit(struct workshop *workshop, const struct unit *unit, struct words *objects);
+[[nodiscard]] bool compile_unit(struct workshop *workshop, const struct unit *unit,
+                                struct words *objects);
 
 bool compile_has_cxx(const struct words *sources);
 /* The C or the C++ driver. Empty after reporting that there is none. */

@@ -8,7 +8,7 @@
 
 static struct words search_path(struct arena *arena, const struct words *command)
 {
-	struct words folders = { 0 };
+	struct words folders = {};
 
 	VEC_EACH (word, command) {
 		static const char *const options[] = { "-I", "-iquote", "-isystem" };
@@ -23,10 +23,10 @@ static struct words search_path(struct arena *arena, const struct words *command
 	return folders;
 }
 
-/* What an #include line most likely called the header; NULL if it is on no given folder. */
+/* What an #include line most likely called the header; null if it is on no given folder. */
 static const char *included_as(const char *header, const struct words *folders)
 {
-	const char *name = NULL;
+	const char *name = nullptr;
 
 	VEC_EACH (folder, folders) {
 		const char *rest = text_after(header, *folder);
@@ -42,7 +42,7 @@ static void add_assembler_inputs(struct arena *arena, struct words *files, const
                                  const struct words *folders)
 {
 	static const char *const directives[] = { ".incbin", ".include" };
-	const char *text = file_read(arena, source, SIZE_MAX, NULL);
+	const char *text = file_read(arena, source, SIZE_MAX, nullptr);
 
 	for (size_t i = 0; text && i < COUNT_OF(directives); i++) {
 		for (const char *at = text; (at = strstr(at, directives[i]));) {
@@ -70,7 +70,7 @@ static bool changed_since(const char *path, struct timespec time)
 bool depends_stamp(struct arena *arena, struct stamp *stamp, const struct words *rule,
                    const struct words *command, struct timespec started)
 {
-	struct words folders = search_path(arena, command), files = { 0 };
+	struct words folders = search_path(arena, command), files = {};
 	bool steady = true;
 
 	if (rule->count < 2)

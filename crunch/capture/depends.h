@@ -10,5 +10,5 @@
  * command's search path where a new header would hide one of them. False if one has changed since
  * the compiler started, so that the object must not count as fresh.
  */
-bool depends_stamp(struct arena *arena, struct stamp *stamp, const struct words *rule,
-                   const struct words *command, struct timespec started);
+[[nodiscard]] bool depends_stamp(struct arena *arena, struct stamp *stamp, const struct words *rule,
+                                 const struct words *command, struct timespec started);

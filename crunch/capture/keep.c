@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "capture/line.h"
+#include "driver/arguments.h"
 #include "elf/hide.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ static bool join_objects(struct workshop *workshop, const struct config_program 
 static bool hide_the_rest(struct workshop *workshop, const struct config_program *program,
                           const char *object)
 {
-	struct map found = { 0 };
+	struct map found = {};
 	struct hide_options options = { .lend = true, .found = &found };
 
 	VEC_EACH (symbol, &program->keep)
@@ -51,17 +52,14 @@ static struct words join_command(struct workshop *workshop, const struct words *
                                  const char *object)
 {
 	struct arena *arena = workshop->arena;
-	struct words command = { 0 }, flags = line_flags(workshop);
+	struct words command = {}, flags = line_flags(workshop);
 
-	words_add_all(arena, &command, &workshop->config->cc);
-	VEC_EACH (flag, &flags) {
-		if (!text_after(*flag, "-Wl,") && !text_after(*flag, "-l") &&
-		    strcmp(*flag, "-s") != 0)
-			words_add(arena, &command, *flag);
-		if (text_after(*flag, "-flto") &&
-		    !strstr(words_join(arena, &workshop->config->cc, " "), "clang"))
+	flags = arguments_select(arena, &flags, KINDS_GENERAL | KIND(FOLDER));
+	words_add_all(arena, &command, &workshop->toolchain->cc);
+	words_add_all(arena, &command, &flags);
+	VEC_EACH (flag, &flags)
+		if (text_after(*flag, "-flto") && !workshop->toolchain->clang)
 			words_add(arena, &command, "-flinker-output=nolto-rel");
-	}
 	WORDS_ADD(arena, &command, "-r", "-nostdlib", "-static", "-Wl,--trace", "-o", object);
 	words_add_all(arena, &command, inputs);
 	return command;
@@ -75,20 +73,20 @@ const char *keep_make_archive(struct workshop *workshop, const struct config_pro
 	const char *object = path_join(arena, folder, "kept.o");
 	const char *stamp_path = path_join(arena, folder, "kept.stamp");
 	const char *archive = path_join(arena, folder, "kept.a");
-	struct words command = join_command(workshop, inputs, object), key = { 0 }, members = { 0 };
-	struct stamp stamp = { 0 };
+	struct words command = join_command(workshop, inputs, object), key = {}, members = {};
+	struct stamp stamp = {};
 
 	words_add_all(arena, &key, &command);
 	words_add_all(arena, &key, &program->keep);
 	if (!folder)
-		return NULL;
+		return nullptr;
 	if (!stamp_is_fresh(arena, stamp_path, &key)) {
 		if (!join_objects(workshop, program, &command, &stamp) ||
 		    !hide_the_rest(workshop, program, object))
-			return NULL;
+			return nullptr;
 		stamp_add(arena, &stamp, object);
 		if (!stamp_write(arena, workshop->diag, &stamp, stamp_path, &key))
-			return NULL;
+			return nullptr;
 	}
 	words_add(arena, &members, object);
 	workshop_add_archive(workshop, program->place, &members, archive);

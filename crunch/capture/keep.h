@@ -6,6 +6,7 @@
 
 #include "capture/workshop.h"
 
-/* inputs are the program's objects and own libraries. The archive, or NULL on failure. */
-const char *keep_make_archive(struct workshop *workshop, const struct config_program *program,
-                              const struct words *inputs);
+/* inputs are the program's objects and own libraries. The archive, or null on failure. */
+[[nodiscard]] const char *keep_make_archive(struct workshop *workshop,
+                                            const struct config_program *program,
+                                            const struct words *inputs);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "capture/compile.h"
 #include "config/sources.h"
+#include "driver/arguments.h"
 
 struct library {
 	struct unit unit;
@@ -19,7 +20,7 @@ static struct library *find_library(struct workshop *workshop, struct libraries 
 	if (library)
 		return library;
 	library = ARENA_NEW(arena, struct library);
-	library->unit = (struct unit){ place, folder, sources_in(arena, folder), NULL, false };
+	library->unit = (struct unit){ place, folder, sources_in(arena, folder), nullptr, false };
 	library->unit.output = workshop_folder(workshop, "libraries",
 	                                       arena_printf(arena, "%zu", libraries->all.count));
 	library->archive = path_join(arena, library->unit.output,
@@ -35,24 +36,22 @@ static struct library *find_library(struct workshop *workshop, struct libraries 
 struct words library_replace(struct workshop *workshop, struct libraries *libraries,
                              struct place place, const struct words *list, bool *cxx)
 {
-	struct words replaced = { 0 };
+	struct arguments arguments = arguments_parse(workshop->arena, list);
+	struct words replaced = {};
 
-	words_add_all(workshop->arena, &replaced, list);
-	VEC_EACH (word, &replaced) {
-		bool is_operand = word > replaced.items &&
-		                  TEXT_IS(word[-1], "-L", "-Xlinker", "--sysroot", "-rpath");
-
-		if (**word != '/' || is_operand)
-			continue;
-		if (file_is_folder(*word)) {
-			const struct library *library = find_library(
-				workshop, libraries, place, path_real(workshop->arena, *word));
+	VEC_EACH (argument, &arguments) {
+		if (*argument->word == '/' && file_is_folder(argument->word)) {
+			const struct library *library =
+				find_library(workshop, libraries, place,
+			                     path_real(workshop->arena, argument->word));
 
 			*cxx |= compile_has_cxx(&library->unit.sources);
-			*word = library->archive;
-		} else if (text_ends_with(*word, "/")) {
-			diag_error(workshop->diag, place, "there is no library folder %s", *word);
+			argument->word = library->archive;
+		} else if (*argument->word == '/' && text_ends_with(argument->word, "/")) {
+			diag_error(workshop->diag, place, "there is no library folder %s",
+			           argument->word);
 		}
+		argument_add(workshop->arena, &replaced, argument);
 	}
 	return replaced;
 }

@@ -12,5 +12,5 @@ struct libraries {
 struct words library_replace(struct workshop *workshop, struct libraries *libraries,
                              struct place place, const struct words *list, bool *cxx);
 /* Each queues its tasks. The objects must be there before the archives are queued. */
-bool library_compile_all(struct workshop *workshop, struct libraries *libraries);
+[[nodiscard]] bool library_compile_all(struct workshop *workshop, struct libraries *libraries);
 void library_archive_all(struct workshop *workshop, const struct libraries *libraries);

@@ -2,39 +2,15 @@
 
 #include "base/file.h"
 #include "capture/locate.h"
+#include "driver/arguments.h"
 
 #include <string.h>
 
-static bool matters_to_link(const char *flag)
-{
-	static const char *const prefixes[] = {
-		"-m",         "-O",         "-B",        "-flto",       "-fno-lto",
-		"-fopenmp",   "-fsanitize", "-fuse-ld=", "-pthread",    "-fprofile-",
-		"--coverage", "--sysroot",  "--target=", "-specs=",     "--specs=",
-		"-stdlib=",   "-L",         "-Wl,",      "-ffast-math", "--gcc-toolchain=",
-	};
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (text_after(flag, prefixes[i]))
-			return true;
-	return false;
-}
-
 struct words line_flags(const struct workshop *workshop)
 {
-	struct words flags = { 0 };
+	struct words flags = arguments_select(workshop->arena, &workshop->config->cflags,
+	                                      KINDS_GENERAL | KINDS_OF_LINK | KIND(RESPONSE));
 
-	VEC_EACH (flag, &workshop->config->cflags) {
-		if (TEXT_IS(*flag, "-mllvm", "-Xclang", "-Xassembler", "-Xpreprocessor") &&
-		    flag[1]) {
-			flag++;
-		} else if (TEXT_IS(*flag, "-target", "--sysroot") && flag[1]) {
-			WORDS_ADD(workshop->arena, &flags, flag[0], flag[1]);
-			flag++;
-		} else if (matters_to_link(*flag)) {
-			words_add(workshop->arena, &flags, *flag);
-		}
-	}
 	words_add_all(workshop->arena, &flags, &workshop->config->ldflags);
 	return flags;
 }
@@ -57,7 +33,7 @@ struct words line_shared(const struct workshop *workshop, const struct words *li
 {
 	struct arena *arena = workshop->arena;
 	const struct config *config = workshop->config;
-	struct words line = { 0 };
+	struct words line = {};
 
 	VEC_EACH (folder, &config->options.lib_folders)
 		add_search_folder(arena, &line, *folder);

@@ -13,7 +13,7 @@ struct words locate_object_folders(struct arena *arena, const struct config *con
 	const char *prefix =
 		options->object_prefix ? options->object_prefix : getenv("MAKEOBJDIRPREFIX");
 	const char *machine = getenv("MACHINE");
-	struct words folders = { 0 };
+	struct words folders = {};
 	struct utsname system;
 
 	uname(&system);
@@ -43,21 +43,21 @@ static const char *find_makefile(struct arena *arena, const struct config *confi
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		if (file_is_regular(path_join(arena, folder, names[i])))
 			return path_join(arena, folder, names[i]);
-	return NULL;
+	return nullptr;
 }
 
 /* With special objs and no makefile, each is compiled from its source, or else lies ready. */
 static void list_objs(struct arena *arena, const struct config *config,
                       const struct config_program *program, struct origin *origin)
 {
-	struct words folders = { 0 };
+	struct words folders = {};
 
 	if (program->objdir)
 		words_add(arena, &folders, path_absolute(arena, program->objdir));
 	else
 		folders = locate_object_folders(arena, config, origin->folder);
 	VEC_EACH (name, &program->objs) {
-		const char *object = NULL, *source = NULL;
+		const char *object = nullptr, *source = nullptr;
 
 		VEC_EACH (folder, &folders)
 			if (!object || !file_is_regular(object))
@@ -80,7 +80,7 @@ static struct origin look_in_folder(struct arena *arena, const struct config *co
 	struct origin origin = { .root = root, .folder = folder };
 
 	if (!file_is_folder(folder))
-		return (struct origin){ 0 };
+		return (struct origin){};
 	origin.makefile = find_makefile(arena, config, program, folder);
 	if (origin.makefile)
 		origin.kind = ORIGIN_MAKEFILE;
@@ -113,7 +113,7 @@ static struct origin search(struct arena *arena, struct diag *diag, const struct
 {
 	VEC_EACH (srcdir, &config->search) {
 		struct origin origin = look_under(arena, config, program, srcdir->path);
-		struct origin other = { 0 };
+		struct origin other = {};
 
 		if (srcdir->fallback)
 			other = look_under(arena, config, program, srcdir->fallback);
@@ -127,7 +127,7 @@ static struct origin search(struct arena *arena, struct diag *diag, const struct
 		if (origin.kind)
 			return origin;
 	}
-	return (struct origin){ 0 };
+	return (struct origin){};
 }
 
 static struct origin look_at_srcdir(struct arena *arena, const struct config *config,
@@ -143,7 +143,7 @@ static struct origin look_at_srcdir(struct arena *arena, const struct config *co
 struct origin locate_program(struct arena *arena, struct diag *diag, const struct config *config,
                              const struct config_program *program)
 {
-	struct origin origin = { 0 };
+	struct origin origin = {};
 
 	if (program->from)
 		return origin;
@@ -156,7 +156,7 @@ struct origin locate_program(struct arena *arena, struct diag *diag, const struc
 		VEC_EACH (path, &program->objpaths)
 			words_add(arena, &origin.objects, path_absolute(arena, *path));
 	} else if (!origin.kind && program->objs.count && program->objdir) {
-		origin = (struct origin){ 0 };
+		origin = (struct origin){};
 		list_objs(arena, config, program, &origin);
 	}
 	return origin;

@@ -9,7 +9,7 @@ enum origin_kind { ORIGIN_NONE, ORIGIN_OBJECTS, ORIGIN_SOURCES, ORIGIN_MAKEFILE 
 struct origin {
 	enum origin_kind kind;
 	const char *root;     /* the srcdirs folder that it is under, or else its own */
-	const char *folder;   /* its source folder; NULL for a lone source or bare objects */
+	const char *folder;   /* its source folder; null for a lone source or bare objects */
 	const char *makefile; /* in or beside the folder */
 	struct words sources; /* to compile */
 	struct words objects; /* given by the config, and not to be made by us */

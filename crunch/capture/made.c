@@ -18,8 +18,8 @@ static const char *stamp_of(struct arena *arena, const char *work, const char *p
 
 bool made_record(struct arena *arena, struct diag *diag, const char *work, const char *path)
 {
-	struct words key = { 0 };
-	struct stamp stamp = { 0 };
+	struct words key = {};
+	struct stamp stamp = {};
 	const char *file = stamp_of(arena, work, path, &key);
 
 	stamp_add(arena, &stamp, path);
@@ -31,7 +31,7 @@ bool made_record(struct arena *arena, struct diag *diag, const char *work, const
 
 bool made_by_us(struct arena *arena, const char *work, const char *path)
 {
-	struct words key = { 0 };
+	struct words key = {};
 	const char *file = stamp_of(arena, work, path, &key);
 
 	return stamp_is_fresh(arena, file, &key);
@@ -48,8 +48,8 @@ bool made_remove_all(struct arena *arena, struct diag *diag, const char *work)
 	for (const struct dirent *entry; (entry = readdir(stream));) {
 		if (!text_ends_with(entry->d_name, ".path"))
 			continue;
-		const char *path =
-			file_read(arena, path_join(arena, folder, entry->d_name), PATH_MAX, NULL);
+		const char *path = file_read(arena, path_join(arena, folder, entry->d_name),
+		                             PATH_MAX, nullptr);
 		if (path && made_by_us(arena, work, path) && unlink(path) != 0)
 			ok = diag_error(diag, IN_FILE(path), "cannot remove: %m");
 	}

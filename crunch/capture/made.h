@@ -6,6 +6,7 @@
 
 #include "base/diag.h"
 
-bool made_record(struct arena *arena, struct diag *diag, const char *work, const char *path);
+[[nodiscard]] bool made_record(struct arena *arena, struct diag *diag, const char *work,
+                               const char *path);
 bool made_by_us(struct arena *arena, const char *work, const char *path);
-bool made_remove_all(struct arena *arena, struct diag *diag, const char *work);
+[[nodiscard]] bool made_remove_all(struct arena *arena, struct diag *diag, const char *work);

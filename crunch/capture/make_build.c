@@ -31,7 +31,7 @@ static struct timespec mtime_of(const char *path)
 {
 	struct stat status;
 
-	return stat(path, &status) == 0 ? status.st_mtim : (struct timespec){ 0 };
+	return stat(path, &status) == 0 ? status.st_mtim : (struct timespec){};
 }
 
 static bool same_time(struct timespec a, struct timespec b)
@@ -49,7 +49,7 @@ static bool set_mtime(const char *path, struct timespec mtime)
 static const char *stamp_of(const struct make_run *run, const struct make_object *object)
 {
 	struct arena *arena = run->workshop->arena;
-	struct words key = { 0 };
+	struct words key = {};
 
 	words_add(arena, &key, object->path);
 	return arena_printf(arena, "%s/%s.stamp", run->folder, stamp_digest(arena, &key));
@@ -78,12 +78,12 @@ static bool record(struct make_run *run, const struct make_object *object, const
 	struct workshop *workshop = run->workshop;
 	struct arena *arena = workshop->arena;
 	const struct make_note *note = map_get(rules, path_real(arena, object->path));
-	struct stamp stamp = { 0 };
+	struct stamp stamp = {};
 
 	if (!made_record(arena, workshop->diag, workshop->work, object->path))
 		return false;
 	stamp_add(arena, &stamp, object->path);
-	stamp_add(arena, &stamp, workshop->compiler_stamp);
+	stamp_add(arena, &stamp, workshop->toolchain->stamp);
 	VEC_EACH (makefile, &run->makefiles)
 		stamp_add(arena, &stamp, *makefile);
 	return (note && !depends_stamp(arena, &stamp, &note->rule, &workshop->config->cflags,
@@ -104,7 +104,7 @@ static const char *snapshot(struct make_run *run, const char *path)
 	const char *bytes = file_read(arena, path, SIZE_MAX, &size);
 	if (!bytes || !text_ends_with(path, ".o"))
 		return path;
-	return file_write(arena, run->workshop->diag, copy, bytes, size, 0666) ? copy : NULL;
+	return file_write(arena, run->workshop->diag, copy, bytes, size, 0666) ? copy : nullptr;
 }
 
 static bool add_result(struct make_run *run, const struct make_object *object)
@@ -139,7 +139,7 @@ static bool add_results(struct make_run *run)
 	return !run->next || make_run_build(run->next);
 }
 
-static bool finish(struct jobs *jobs, const struct task *task, int status)
+static bool finish(struct jobs *, const struct task *task, int status)
 {
 	struct make_run *run = task->context;
 	struct workshop *workshop = run->workshop;
@@ -147,7 +147,6 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 	                                        task->what, &task->process, status);
 	struct map rules = make_shim_read_rules(workshop->arena, run->folder);
 
-	(void)jobs;
 	VEC_EACH (object, &run->objects) {
 		struct timespec mtime = mtime_of(object->path);
 

@@ -78,9 +78,9 @@ bool make_run_prepare(struct make_run *run, const char *rules, const char *verb,
 static struct words read_answer(const struct make_run *run, const char *name, const char *breaks)
 {
 	struct arena *arena = run->workshop->arena;
-	char *rest = file_read(arena, path_join(arena, run->folder, name), SIZE_MAX, NULL);
-	struct words words = { 0 };
-	struct map seen = { 0 };
+	char *rest = file_read(arena, path_join(arena, run->folder, name), SIZE_MAX, nullptr);
+	struct words words = {};
+	struct map seen = {};
 
 	while (rest) {
 		const char *word = strsep(&rest, breaks);
@@ -109,7 +109,7 @@ static void note_makefiles(struct make_run *run, const char *make_folder)
 	}
 }
 
-static bool finish(struct jobs *jobs, const struct task *task, int status)
+static bool finish(struct jobs *, const struct task *task, int)
 {
 	struct make_run *run = task->context;
 	struct workshop *workshop = run->workshop;
@@ -117,11 +117,9 @@ static bool finish(struct jobs *jobs, const struct task *task, int status)
 	const struct config_program *program = run->program;
 	struct words flags = read_answer(run, "flags", "\n");
 
-	(void)jobs, (void)status;
 	note_makefiles(run, task->process.folder);
 	words_add_all(arena, &run->key, &task->process.argv);
 	words_add_all(arena, &run->key, &workshop->config->options.make_lines);
-	words_add_all(arena, &run->key, &workshop->compiler_key);
 	words_add_all(arena, &run->key, &flags);
 	words_add(arena, &run->key, run->shims.text);
 	if (!run->names.count)

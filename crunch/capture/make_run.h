@@ -36,7 +36,8 @@ struct make_run {
 };
 
 /* A task that runs make on the program's makefile followed by the rules. False on failure. */
-bool make_run_prepare(struct make_run *run, const char *rules, const char *verb, struct task *task);
+[[nodiscard]] bool make_run_prepare(struct make_run *run, const char *rules, const char *verb,
+                                    struct task *task);
 /* Each queues its task. The probe fills in names and key; the build, results. */
-bool make_run_probe(struct make_run *run);
-bool make_run_build(struct make_run *run);
+[[nodiscard]] bool make_run_probe(struct make_run *run);
+[[nodiscard]] bool make_run_build(struct make_run *run);

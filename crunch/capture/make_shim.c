@@ -34,7 +34,7 @@ static bool write_shim(struct workshop *workshop, const char *folder, bool cxx,
 {
 	struct arena *arena = workshop->arena;
 	const char *name = cxx ? "crunch-c++" : "crunch-cc";
-	struct words driver = cxx ? config_cxx(arena, workshop->config) : workshop->config->cc;
+	struct words driver = cxx ? workshop->toolchain->cxx : workshop->toolchain->cc;
 	struct words cflags = compile_cflags(workshop, cxx);
 	const char *command = words_quote(arena, &driver), *theirs = words_quote(arena, &cflags);
 
@@ -82,7 +82,7 @@ struct map make_shim_read_rules(struct arena *arena, const char *folder)
 {
 	const char *notes = path_join(arena, folder, "notes");
 	DIR *stream = opendir(notes);
-	struct map rules = { 0 };
+	struct map rules = {};
 
 	if (!stream)
 		return rules;
@@ -90,8 +90,8 @@ struct map make_shim_read_rules(struct arena *arena, const char *folder)
 		const char *path = path_join(arena, notes, entry->d_name);
 		struct stat status;
 		size_t size = 0;
-		char *where =
-			strchr(entry->d_name, '.') ? NULL : file_read(arena, path, SIZE_MAX, &size);
+		char *where = strchr(entry->d_name, '.') ? nullptr
+		                                         : file_read(arena, path, SIZE_MAX, &size);
 
 		if (!where || !size || stat(path, &status) != 0)
 			continue;

@@ -20,8 +20,9 @@ struct make_note {
 };
 
 /* Writes the shims under folder, and forgets the notes of the last run. */
-bool make_shim_write(struct workshop *workshop, const char *folder, const struct words *c_flags,
-                     const struct words *cxx_flags, struct make_shims *shims);
+[[nodiscard]] bool make_shim_write(struct workshop *workshop, const char *folder,
+                                   const struct words *c_flags, const struct words *cxx_flags,
+                                   struct make_shims *shims);
 /* From each compiled object's real path to its struct make_note. */
 struct map make_shim_read_rules(struct arena *arena, const char *folder);
 bool make_shim_compiled_cxx(struct arena *arena, const char *folder);

@@ -12,7 +12,7 @@ static bool has_line(const char *text, const char *pattern)
 
 	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
 		return false;
-	bool found = regexec(&regex, text, 0, NULL, 0) == 0;
+	bool found = regexec(&regex, text, 0, nullptr, 0) == 0;
 	regfree(&regex);
 	return found;
 }
@@ -46,7 +46,7 @@ static enum make_kind identify(struct workshop *workshop, const struct words *co
 		pid_t pid = process_start(arena, &query);
 		if (pid < 0 || process_wait(pid) != 0)
 			continue;
-		const char *answer = file_read(arena, query.log, SIZE_MAX, NULL);
+		const char *answer = file_read(arena, query.log, SIZE_MAX, nullptr);
 		if (kind == MAKE_BSD || (answer && strstr(answer, "GNU")))
 			return kind;
 	}
@@ -81,7 +81,7 @@ const struct make_tool *make_tool_find(struct workshop *workshop, struct make_to
                                        enum make_kind needed)
 {
 	const char *named = getenv("MAKE");
-	const struct make_tool *other = NULL;
+	const struct make_tool *other = nullptr;
 
 	if (!tools->known) {
 		WORDS_ADD(workshop->arena, &tools->candidates, named ? named : "", "make", "bmake",
@@ -95,7 +95,7 @@ const struct make_tool *make_tool_find(struct workshop *workshop, struct make_to
 		if (i == 0 && tool->command.count && tool->kind == MAKE_ANY) {
 			diag_error(workshop->diag, place, "MAKE is '%s', which is no working make",
 			           named);
-			return NULL;
+			return nullptr;
 		}
 		if (tool->kind != MAKE_ANY && (needed == MAKE_ANY || tool->kind == needed))
 			return tool;
@@ -109,14 +109,14 @@ const struct make_tool *make_tool_find(struct workshop *workshop, struct make_to
 	           needed == MAKE_BSD ? "BSD make" : "make");
 	diag_note(workshop->diag, "install the package %s, or name it in MAKE",
 	          needed == MAKE_BSD ? "bmake" : "make");
-	return NULL;
+	return nullptr;
 }
 
 void make_tool_add_options(struct arena *arena, const struct make_tool *tool,
                            const struct words *options, struct words *argv)
 {
 	VEC_EACH (option, options) {
-		const char *name = tool->kind == MAKE_GNU ? text_after(*option, "-D") : NULL;
+		const char *name = tool->kind == MAKE_GNU ? text_after(*option, "-D") : nullptr;
 
 		if (name && !*name && option[1])
 			name = *++option;
@@ -129,7 +129,7 @@ void make_tool_add_options(struct arena *arena, const struct make_tool *tool,
 
 const char *make_tool_escape(struct arena *arena, const char *text)
 {
-	struct words parts = { 0 };
+	struct words parts = {};
 
 	for (char *rest = arena_strdup(arena, text); rest;)
 		words_add(arena, &parts, strsep(&rest, "$"));

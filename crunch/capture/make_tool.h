@@ -18,10 +18,10 @@ struct make_tools {
 
 /* The make that a makefile's text needs. */
 enum make_kind make_tool_needed(const char *text);
-/* $MAKE if it is of that kind, or else the first on PATH that is. NULL after reporting. */
-const struct make_tool *make_tool_find(struct workshop *workshop, struct make_tools *tools,
-                                       struct place place, const char *makefile,
-                                       enum make_kind needed);
+/* $MAKE if it is of that kind, or else the first on PATH that is. Null after reporting. */
+[[nodiscard]] const struct make_tool *make_tool_find(struct workshop *workshop,
+                                                     struct make_tools *tools, struct place place,
+                                                     const char *makefile, enum make_kind needed);
 /* Appends buildopts, with BSD make's -DNAME spelt as the tool wants. */
 void make_tool_add_options(struct arena *arena, const struct make_tool *tool,
                            const struct words *options, struct words *argv);

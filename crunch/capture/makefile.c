@@ -59,7 +59,7 @@ static const char *named_objdir(struct make_run *run)
 	VEC_EACH (folder, &folders)
 		if (options->prebuilt && file_is_folder(*folder))
 			return *folder;
-	return NULL;
+	return nullptr;
 }
 
 /* Out of the source folder, BSD make puts whole paths into commands, with no quoting. */
@@ -97,7 +97,7 @@ static bool choose_objdir(struct make_run *run, enum make_kind language)
 static struct words choose_flags(const struct make_run *run, bool unwinding)
 {
 	struct arena *arena = run->workshop->arena;
-	struct words all = config_crunch_flags(arena, run->objdir, unwinding), flags = { 0 };
+	struct words all = toolchain_crunch_flags(arena, run->objdir, unwinding), flags = {};
 
 	VEC_EACH (flag, &all)
 		if (run->objdir_kind == OBJDIR_PRIVATE || strcmp(*flag, "-fno-pie") != 0)
@@ -114,10 +114,10 @@ struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makef
 	struct make_run *run = ARENA_NEW(arena, struct make_run);
 
 	*run = (struct make_run){ .workshop = workshop, .program = program, .origin = origin };
-	run->text = file_read(arena, origin->makefile, MAX_MAKEFILE_BYTES, NULL);
+	run->text = file_read(arena, origin->makefile, MAX_MAKEFILE_BYTES, nullptr);
 	if (!run->text) {
 		diag_error(workshop->diag, program->place, "cannot read %s: %m", origin->makefile);
-		return NULL;
+		return nullptr;
 	}
 	enum make_kind language = make_tool_needed(run->text);
 	struct words sources = sources_in(arena, origin->folder);
@@ -125,9 +125,10 @@ struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makef
 	run->tool = make_tool_find(workshop, &makefiles->tools, program->place, origin->makefile,
 	                           language);
 	run->folder = workshop_folder(workshop, "make", program->name);
-	if (!run->tool || !run->folder || !workshop_check_compiler(workshop, program->place) ||
+	if (!run->tool || !run->folder ||
+	    !toolchain_require(workshop->diag, program->place, workshop->toolchain) ||
 	    !choose_objdir(run, language))
-		return NULL;
+		return nullptr;
 	struct words c_flags =
 		choose_flags(run, workshop->has_cxx || compile_has_cxx(&sources) ||
 	                                  strstr(run->text, ".cc") || strstr(run->text, ".cpp"));
@@ -135,7 +136,7 @@ struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makef
 	bool known = workshop->config->options.prebuilt && run->names.count;
 	if (!make_shim_write(workshop, run->folder, &c_flags, &cxx_flags, &run->shims) ||
 	    !(known || make_run_probe(run)))
-		return NULL;
+		return nullptr;
 	VEC_PUSH(arena, &makefiles->runs, run);
 	return run;
 }
@@ -151,8 +152,8 @@ static bool reaches_outside(const struct make_run *run)
 /* Builds that may write the same file run one after another. */
 bool makefile_build_all(struct workshop *workshop, const struct makefiles *makefiles)
 {
-	struct map last_of_chain = { 0 };
-	VEC(struct make_run *) heads = { 0 };
+	struct map last_of_chain = {};
+	VEC(struct make_run *) heads = {};
 	bool tangled = false;
 
 	VEC_EACH (run, &makefiles->runs)

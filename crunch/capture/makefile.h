@@ -13,11 +13,12 @@ struct makefiles {
 
 /* Whether the program needs its makefile: for its objects, or for objpaths that it makes. */
 bool makefile_is_needed(const struct workshop *workshop, const struct origin *origin);
-/* Queues the program's probe. NULL on failure. */
-struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makefiles,
-                              const struct config_program *program, const struct origin *origin);
+/* Queues the program's probe. Null on failure. */
+[[nodiscard]] struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makefiles,
+                                            const struct config_program *program,
+                                            const struct origin *origin);
 /* Queues the builds, once the probes have run. */
-bool makefile_build_all(struct workshop *workshop, const struct makefiles *makefiles);
+[[nodiscard]] bool makefile_build_all(struct workshop *workshop, const struct makefiles *makefiles);
 
 /* What a finished build gives. */
 const struct words *makefile_objects(const struct make_run *run);

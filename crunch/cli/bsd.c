@@ -106,7 +106,7 @@ static bool serve(struct arena *arena, struct diag *diag, struct bsd_request *re
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	struct bsd_request request = { 0 };
+	struct bsd_request request = {};
 
 	if (!bsd_read_flags(arena, diag, argc, argv, &request))
 		return STATUS_USAGE;

@@ -11,19 +11,20 @@ struct bsd_request {
 	const char *config_path, *c_file, *binary, *makefile;
 	struct config_options options;
 	struct words repeated; /* the options that the makefile passes back */
-	const char *step;      /* objs, exe or clean; NULL to write the files */
+	const char *step;      /* objs, exe or clean; null to write the files */
 	bool list;
 };
 
 /* Fills in the request, except for the default outputs. False after reporting bad usage. */
-bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **argv,
-                    struct bsd_request *request);
-bool bsd_write_files(struct arena *arena, struct diag *diag, const struct bsd_request *request,
-                     const struct config *config);
+[[nodiscard]] bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **argv,
+                                  struct bsd_request *request);
+[[nodiscard]] bool bsd_write_files(struct arena *arena, struct diag *diag,
+                                   const struct bsd_request *request, const struct config *config);
 /* Takes from MAKEFLAGS and -V what the calling make would pass on. False if it is a dry run. */
-bool bsd_inherit(struct arena *arena, struct bsd_request *request);
-bool bsd_build(struct arena *arena, struct diag *diag, const struct bsd_request *request,
-               const struct config *config);
-bool bsd_clean(struct arena *arena, struct diag *diag, const struct bsd_request *request);
+[[nodiscard]] bool bsd_inherit(struct arena *arena, struct bsd_request *request);
+[[nodiscard]] bool bsd_build(struct arena *arena, struct diag *diag,
+                             const struct bsd_request *request, const struct config *config);
+[[nodiscard]] bool bsd_clean(struct arena *arena, struct diag *diag,
+                             const struct bsd_request *request);
 
 extern const struct command bsd_command;

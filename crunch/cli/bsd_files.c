@@ -33,7 +33,7 @@ static void write_synonyms(struct arena *arena, FILE *stream, const struct bsd_r
                            const struct config *config)
 {
 	const char *binary = request->binary;
-	struct map seen = { 0 };
+	struct map seen = {};
 
 	if (is_plain_target(binary) &&
 	    !TEXT_IS(binary, "all", "objs", "exe", "clean", "realclean", "subclean"))
@@ -56,7 +56,7 @@ static bool write_makefile(struct arena *arena, struct diag *diag,
 	const char *header = request->options.header;
 	const char *tool =
 		path_absolute(arena, path_join(arena, path_of_tools(arena), "crunchgen"));
-	struct words arguments = { 0 };
+	struct words arguments = {};
 	struct output output;
 
 	words_add_all(arena, &arguments, &request->repeated);

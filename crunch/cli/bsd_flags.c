@@ -97,9 +97,9 @@ static bool take_flag(struct arena *arena, struct diag *diag, struct bsd_request
 bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **argv,
                     struct bsd_request *request)
 {
-	static const struct option long_options[] = { { "dialect", 1, NULL, FLAG_DIALECT },
-		                                      { "step", 1, NULL, FLAG_STEP },
-		                                      { 0 } };
+	static const struct option long_options[] = { { "dialect", 1, nullptr, FLAG_DIALECT },
+		                                      { "step", 1, nullptr, FLAG_STEP },
+		                                      {} };
 	enum config_dialect *dialect = &request->options.dialect;
 	const char *prefix = getenv("MAKEOBJDIRPREFIX");
 
@@ -107,8 +107,8 @@ bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **arg
 		return false;
 	if (*dialect != DIALECT_FREEBSD)
 		WORDS_ADD(arena, &request->repeated, "--dialect", dialects[*dialect].name);
-	for (int flag; optarg = NULL, (flag = getopt_long(argc, argv, dialects[*dialect].flags,
-	                                                  long_options, NULL)) != -1;)
+	for (int flag; optarg = nullptr, (flag = getopt_long(argc, argv, dialects[*dialect].flags,
+	                                                     long_options, nullptr)) != -1;)
 		if (!take_flag(arena, diag, request, flag, optarg))
 			return false;
 	/* FreeBSD fixes the prefix when it writes the makefile. */

@@ -22,7 +22,7 @@ static void define(struct arena *arena, struct words *make_args, const char *def
 bool bsd_inherit(struct arena *arena, struct bsd_request *request)
 {
 	const char *text = getenv("MAKEFLAGS");
-	struct words flags = words_split(arena, text ? text : ""), make_args = { 0 };
+	struct words flags = words_split(arena, text ? text : ""), make_args = {};
 
 	VEC_EACH (definition, &request->options.make_args)
 		define(arena, &make_args,
@@ -32,7 +32,7 @@ bool bsd_inherit(struct arena *arena, struct bsd_request *request)
 		/* GNU make runs its one-letter flags together, first and with no dash. */
 		bool letters = word == flags.items && **word != '-' && !strchr(*word, '=');
 
-		if (letters ? strpbrk(*word, "nqt") != NULL : TEXT_IS(*word, "-n", "-q", "-t"))
+		if (letters ? strpbrk(*word, "nqt") != nullptr : TEXT_IS(*word, "-n", "-q", "-t"))
 			return false;
 		if (strcmp(*word, "-D") == 0 && word + 1 < flags.items + flags.count)
 			words_add(arena, &make_args, arena_printf(arena, "-D%s", *++word));
@@ -48,9 +48,9 @@ bool bsd_build(struct arena *arena, struct diag *diag, const struct bsd_request 
 {
 	struct pipeline_options options = { .output = request->binary };
 
-	options.work = pipeline_open_work(arena, diag, options.output, NULL);
+	options.work = pipeline_open_work(arena, diag, options.output, nullptr);
 	const struct capture *capture =
-		options.work ? capture_run(arena, diag, config, options.work, 0) : NULL;
+		options.work ? capture_run(arena, diag, config, options.work, 0) : nullptr;
 	return capture && (strcmp(request->step, "objs") == 0 ||
 	                   pipeline_crunch(arena, diag, config, capture, &options));
 }
@@ -59,7 +59,7 @@ bool bsd_clean(struct arena *arena, struct diag *diag, const struct bsd_request 
 {
 	const char *binary = request->binary, *work = arena_printf(arena, "%s.work", binary);
 
-	if (manifest_read(arena, &(struct diag){ 0 }, binary) && unlink(binary) != 0)
+	if (manifest_read(arena, &(struct diag){}, binary) && unlink(binary) != 0)
 		return diag_error(diag, IN_FILE(binary), "cannot remove: %m");
 	if (!file_is_regular(path_join(arena, work, "lock")))
 		return true;

@@ -12,10 +12,10 @@ static bool take_stage(struct diag *diag, struct job *job, const char *stage)
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	static const struct option options[] = { JOB_OPTIONS, { "dump", 1, NULL, 'D' }, { 0 } };
-	struct job job = { 0 };
+	static const struct option options[] = { JOB_OPTIONS, { "dump", 1, nullptr, 'D' }, {} };
+	struct job job = {};
 
-	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, nullptr)) != -1;) {
 		if (flag == 'D' ? !take_stage(diag, &job, optarg)
 		                : !job_take_flag(diag, &job, flag, optarg))
 			return STATUS_USAGE;

@@ -8,12 +8,13 @@
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
 	static const struct option longs[] = {
-		{ "output", 1, NULL, 'o' }, { "add", 1, NULL, 'a' },   { "tree", 0, NULL, 't' },
-		{ "mode", 1, NULL, 'm' },   { "quiet", 0, NULL, 'q' }, { 0 },
+		{ "output", 1, nullptr, 'o' }, { "add", 1, nullptr, 'a' },
+		{ "tree", 0, nullptr, 't' },   { "mode", 1, nullptr, 'm' },
+		{ "quiet", 0, nullptr, 'q' },  {},
 	};
-	struct image_options options = { 0 };
+	struct image_options options = {};
 
-	for (int flag; (flag = getopt_long(argc, argv, "o:a:tm:q", longs, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(argc, argv, "o:a:tm:q", longs, nullptr)) != -1;) {
 		if (flag == 'o')
 			options.output = optarg;
 		else if (flag == 'a')

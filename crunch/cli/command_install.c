@@ -8,19 +8,19 @@
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
 	static const struct option longs[] = {
-		{ "symlinks", 0, NULL, 's' },
-		{ "hard-links", 0, NULL, 'H' },
-		{ "tree", 0, NULL, 't' },
-		{ "flat", 0, NULL, 'F' },
-		{ "dry-run", 0, NULL, 'n' },
-		{ "force", 0, NULL, 'f' },
-		{ "mode", 1, NULL, 'm' },
-		{ "verbose", 0, NULL, 'v' },
-		{ 0 },
+		{ "symlinks", 0, nullptr, 's' },
+		{ "hard-links", 0, nullptr, 'H' },
+		{ "tree", 0, nullptr, 't' },
+		{ "flat", 0, nullptr, 'F' },
+		{ "dry-run", 0, nullptr, 'n' },
+		{ "force", 0, nullptr, 'f' },
+		{ "mode", 1, nullptr, 'm' },
+		{ "verbose", 0, nullptr, 'v' },
+		{},
 	};
-	struct install_options options = { 0 };
+	struct install_options options = {};
 
-	for (int flag; (flag = getopt_long(argc, argv, "stnfm:v", longs, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(argc, argv, "stnfm:v", longs, nullptr)) != -1;) {
 		if (flag == 's' || flag == 'H')
 			options.symlinks = flag == 's';
 		else if (flag == 't' || flag == 'F')

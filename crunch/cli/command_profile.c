@@ -24,7 +24,7 @@ static bool prepare(struct session *session)
 	struct config config = *job->config;
 	struct pipeline_options options = job->options;
 
-	config.profile = NULL;
+	config.profile = nullptr;
 	options.work = path_join(arena, job->options.work, "profile");
 	session->bin = path_join(arena, options.work, "bin");
 	options.output = path_join(arena, session->bin, path_base(job->options.output));
@@ -36,12 +36,13 @@ static bool prepare(struct session *session)
 	bool built = pipeline_crunch(arena, session->diag, &config, job->capture, &options);
 	session->diag->quiet = quiet;
 	const struct layout *layout =
-		built ? pipeline_plan(arena, session->diag, &config, job->capture, &options) : NULL;
+		built ? pipeline_plan(arena, session->diag, &config, job->capture, &options)
+		      : nullptr;
 	if (layout && install_run(arena, session->diag,
 	                          &(struct install_options){ .binary = options.output,
 	                                                     .folder = session->bin }))
 		session->recorder = touch_start(session->diag, layout, job->config, options.output);
-	return session->recorder != NULL;
+	return session->recorder != nullptr;
 }
 
 static bool run_command(struct session *session, struct place place, struct process *command)
@@ -108,17 +109,17 @@ static bool record(struct session *session, const char *path, struct process *wo
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	static const struct option options[] = { JOB_OPTIONS, { 0 } };
+	static const struct option options[] = { JOB_OPTIONS, {} };
 	struct session session = { .arena = arena, .diag = diag };
-	struct process workload = { 0 };
-	const char *path = NULL;
+	struct process workload = {};
+	const char *path = nullptr;
 	int own = 1;
 
 	while (own < argc && strcmp(argv[own], "--") != 0)
 		own++;
 	for (int i = own + 1; i < argc; i++)
 		words_add(arena, &workload.argv, argv[i]);
-	for (int flag; (flag = getopt_long(own, argv, JOB_FLAGS, options, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(own, argv, JOB_FLAGS, options, nullptr)) != -1;) {
 		if (flag == 'o')
 			path = optarg;
 		else if (!job_take_flag(diag, &session.job, flag, optarg))

@@ -6,8 +6,8 @@
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	struct words command = { 0 };
-	const char *output = NULL;
+	struct words command = {};
+	const char *output = nullptr;
 
 	for (int flag; (flag = getopt(argc, argv, "+o:q")) != -1;) {
 		if (flag == 'o')

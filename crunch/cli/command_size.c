@@ -39,26 +39,25 @@ static bool take_flag(struct diag *diag, struct request *request, int flag)
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS,
-		                                 { "json", 0, NULL, 'J' },
-		                                 { "diff", 1, NULL, 'D' },
-		                                 { "budget", 1, NULL, 'B' },
-		                                 { "top", 1, NULL, 'T' },
-		                                 { 0 } };
-	struct request request = { 0 };
+		                                 { "json", 0, nullptr, 'J' },
+		                                 { "diff", 1, nullptr, 'D' },
+		                                 { "budget", 1, nullptr, 'B' },
+		                                 { "top", 1, nullptr, 'T' },
+		                                 {} };
+	struct request request = {};
 
-	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, NULL)) != -1;)
+	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS, options, nullptr)) != -1;)
 		if (!take_flag(diag, &request, flag))
 			return STATUS_USAGE;
 	if (argc - optind > 1)
 		return STATUS_USAGE;
 	const char *path = subject_default(arena, diag, argv[optind]);
-	const json_t *before =
-		path && request.before
-			? subject_report(arena, diag, (struct job){ 0 }, request.before)
-			: NULL;
+	const json_t *before = path && request.before
+	                               ? subject_report(arena, diag, (struct job){}, request.before)
+	                               : nullptr;
 	const json_t *report = path && (before || !request.before)
 	                               ? subject_report(arena, diag, request.job, path)
-	                               : NULL;
+	                               : nullptr;
 	if (!report)
 		return STATUS_FAILED;
 

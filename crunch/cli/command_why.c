@@ -14,23 +14,23 @@ static const char *find_config(struct arena *arena, struct diag *diag, struct jo
 	const json_t *report = subject_report(arena, diag, *job, binary);
 
 	if (!report)
-		return NULL;
+		return nullptr;
 	job->options.work = pipeline_work_folder(arena, binary, job->options.work);
 	job->options.output = path_absolute(arena, binary);
 	if (chdir(value_text(report, "folder")) == 0)
 		return value_text(report, "config");
 	diag_error(diag, IN_FILE(value_text(report, "folder")),
 	           "cannot enter the folder of the build: %m");
-	return NULL;
+	return nullptr;
 }
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	static const struct option options[] = { JOB_OPTIONS, { "program", 1, NULL, 'p' }, { 0 } };
-	const char *program = NULL;
-	struct job job = { 0 };
+	static const struct option options[] = { JOB_OPTIONS, { "program", 1, nullptr, 'p' }, {} };
+	const char *program = nullptr;
+	struct job job = {};
 
-	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS "p:", options, NULL)) != -1;) {
+	for (int flag; (flag = getopt_long(argc, argv, JOB_FLAGS "p:", options, nullptr)) != -1;) {
 		if (flag == 'p')
 			program = optarg;
 		else if (!job_take_flag(diag, &job, flag, optarg))

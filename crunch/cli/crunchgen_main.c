@@ -15,7 +15,7 @@
 static const struct command *const commands[] = {
 #define COMMAND(name) &command_##name,
 #include "commands.inc"
-	NULL
+	nullptr
 };
 
 static int print_help(FILE *stream)
@@ -41,7 +41,7 @@ static bool refuse_unknown_command(const char *word)
 		return false;
 	struct arena *arena = arena_new();
 	struct diag diag = { .stream = stderr };
-	struct words names = { 0 };
+	struct words names = {};
 
 	for (const struct command *const *command = commands; *command; command++)
 		words_add(arena, &names, (*command)->name);

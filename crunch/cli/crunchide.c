@@ -34,7 +34,7 @@ static bool read_keep_file(struct arena *arena, struct diag *diag, const char *p
 
 static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-	struct hide_options options = { 0 };
+	struct hide_options options = {};
 	bool verbose = false;
 
 	for (int flag; (flag = getopt(argc, argv, "f:hk:Mv")) != -1;) {

@@ -33,7 +33,7 @@ bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *arg
 	}
 }
 
-/* What a binary at the path would destroy, or NULL. */
+/* What a binary at the path would destroy, or null. */
 static const char *what_is_at(const struct config *config, const char *path)
 {
 	if (file_is_folder(path))
@@ -42,7 +42,7 @@ static const char *what_is_at(const struct config *config, const char *path)
 		return "its own config";
 	bool is_source = sources_language(path) != LANGUAGE_NONE && file_is_regular(path) &&
 	                 !file_starts_with(path, "\177ELF");
-	return is_source ? "a source file" : NULL;
+	return is_source ? "a source file" : nullptr;
 }
 
 bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path)
@@ -63,5 +63,5 @@ bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const 
 	options->work = pipeline_open_work(arena, diag, options->output, options->work);
 	if (options->work)
 		job->capture = capture_run(arena, diag, job->config, options->work, options->jobs);
-	return job->capture != NULL;
+	return job->capture != nullptr;
 }

@@ -7,7 +7,7 @@
 
 #define JOB_FLAGS "o:j:q"
 /* clang-format off */
-#define JOB_OPTIONS { "work", 1, NULL, 'W' }, { "no-arena", 0, NULL, 'A' }
+#define JOB_OPTIONS { "work", 1, nullptr, 'W' }, { "no-arena", 0, nullptr, 'A' }
 /* clang-format on */
 #define JOB_HELP                                                                                   \
 	"  -o FILE        the binary; by default the config's name less .conf\n"                   \
@@ -23,6 +23,8 @@ struct job {
 };
 
 /* False if the flag is not one of the above, or its argument is bad. */
-bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *argument);
+[[nodiscard]] bool job_take_flag(struct diag *diag, struct job *job, int flag,
+                                 const char *argument);
 /* Reads the config, fills in the default options, and captures the link lines. */
-bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path);
+[[nodiscard]] bool job_capture(struct arena *arena, struct diag *diag, struct job *job,
+                               const char *config_path);

@@ -6,4 +6,4 @@
 #include <sys/types.h>
 
 /* False after reporting that text is not the mode of an executable. */
-bool mode_parse(struct diag *diag, const char *text, mode_t *mode);
+[[nodiscard]] bool mode_parse(struct diag *diag, const char *text, mode_t *mode);

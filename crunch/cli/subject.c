@@ -11,7 +11,7 @@ const char *subject_default(struct arena *arena, struct diag *diag, const char *
 
 	if (operand)
 		return operand;
-	if (glob("*.conf", 0, NULL, &found) == 0 && found.gl_pathc == 1)
+	if (glob("*.conf", 0, nullptr, &found) == 0 && found.gl_pathc == 1)
 		operand = arena_strdup(arena, found.gl_pathv[0]);
 	else
 		diag_error(diag, NOWHERE, "name a config or a binary: this folder has %zu configs",
@@ -24,7 +24,7 @@ bool subject_is_binary(struct arena *arena, const char *path)
 {
 	const char *problem;
 
-	return executable_open(arena, path, &problem) != NULL;
+	return executable_open(arena, path, &problem) != nullptr;
 }
 
 static json_t *report_of_binary(struct arena *arena, struct diag *diag, const char *path,
@@ -35,7 +35,7 @@ static json_t *report_of_binary(struct arena *arena, struct diag *diag, const ch
 		return size_read(arena, diag, size_path(arena, work));
 	diag_error(diag, IN_FILE(path), "%s is not the work folder that built this binary", work);
 	diag_note(diag, "name that with --work, or give the config or a report saved with --json");
-	return NULL;
+	return nullptr;
 }
 
 json_t *subject_report(struct arena *arena, struct diag *diag, struct job job, const char *path)
@@ -46,7 +46,7 @@ json_t *subject_report(struct arena *arena, struct diag *diag, struct job job, c
 		return report_of_binary(arena, diag, path, job.options.work);
 	/* The work folder's lock lasts as long as an arena, and a second subject may want it. */
 	struct arena *build = arena_new();
-	json_t *report = NULL;
+	json_t *report = nullptr;
 	if (job_capture(build, diag, &job, path) &&
 	    pipeline_crunch(build, diag, job.config, job.capture, &job.options))
 		report = size_read(arena, diag, size_path(build, job.options.work));

@@ -4,8 +4,10 @@
 #include "cli/job.h"
 #include "report/size.h"
 
-/* The operand, or with none the only config in this folder. NULL after reporting. */
-const char *subject_default(struct arena *arena, struct diag *diag, const char *operand);
+/* The operand, or with none the only config in this folder. Null after reporting. */
+[[nodiscard]] const char *subject_default(struct arena *arena, struct diag *diag,
+                                          const char *operand);
 bool subject_is_binary(struct arena *arena, const char *path);
-/* Its size report. A config is built first, with the job's options. NULL after reporting. */
-json_t *subject_report(struct arena *arena, struct diag *diag, struct job job, const char *path);
+/* Its size report. A config is built first, with the job's options. Null after reporting. */
+[[nodiscard]] json_t *subject_report(struct arena *arena, struct diag *diag, struct job job,
+                                     const char *path);

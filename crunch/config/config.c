@@ -10,7 +10,7 @@ enum { MAX_ERRORS = 20 };
 
 struct words parser_rest(const struct parser *parser, size_t first)
 {
-	struct words rest = { 0 };
+	struct words rest = {};
 
 	words_add_list(parser->arena, &rest, parser->args.items + first);
 	return rest;
@@ -52,7 +52,7 @@ static bool count_fits(struct arena *arena, const char *operands, size_t count)
 
 static void report_unknown(struct parser *parser, const struct directive *table, const char *word)
 {
-	struct words keywords = { 0 };
+	struct words keywords = {};
 
 	diag_error(parser->diag, parser->line->place, "unknown %s '%.64s'",
 	           table == directives ? "directive" : "special keyword", word);
@@ -86,7 +86,7 @@ void parser_dispatch(struct parser *parser, const struct directive *table, const
 /* A variable stands for a line in the current folder. */
 static void read_variable(struct parser *parser, const char *variable, const char *keyword)
 {
-	static const struct config_file here = { 0 };
+	static const struct config_file here = {};
 	const char *value = getenv(variable);
 	struct words words = words_split(parser->arena, value ? value : "");
 	struct config_line *line = ARENA_NEW(parser->arena, struct config_line);
@@ -105,8 +105,10 @@ static void apply_defaults(struct parser *parser)
 
 	if (!config->cc.count)
 		read_variable(parser, "CC", "cc");
-	if (!config->cc.count)
+	if (!config->cc.count) {
 		words_add(parser->arena, &config->cc, "cc");
+		config->cc_place = IN_FILE(config->path);
+	}
 	if (!parser->has_cflags)
 		read_variable(parser, "CFLAGS", "cflags");
 	if (!parser->has_ldflags)
@@ -116,8 +118,8 @@ static void apply_defaults(struct parser *parser)
 /* An object given twice is an error to a linker, where BSD drops the repeat. Archives may recur. */
 static void drop_repeats(struct arena *arena, struct words *list, const struct words *shared)
 {
-	struct words kept = { 0 };
-	struct map seen = { 0 };
+	struct words kept = {};
+	struct map seen = {};
 
 	VEC_EACH (word, shared)
 		if (text_after(*word, "-l") && (*word)[2])
@@ -133,7 +135,7 @@ static void drop_repeats(struct arena *arena, struct words *list, const struct w
 
 static void tidy_lists(struct arena *arena, struct config *config)
 {
-	const struct words none = { 0 };
+	const struct words none = {};
 
 	drop_repeats(arena, &config->libs, &config->libs_so);
 	VEC_EACH (program, &config->programs) {
@@ -164,11 +166,11 @@ struct config *config_read_with(struct arena *arena, struct diag *diag, const ch
 {
 	struct config *config = ARENA_NEW(arena, struct config);
 	struct parser parser = { .arena = arena, .diag = diag, .config = config };
-	struct config_text text = { 0 };
+	struct config_text text = {};
 	unsigned errors = diag->errors;
 
 	if (!lines_read(arena, diag, path, &text))
-		return NULL;
+		return nullptr;
 	*config = (struct config){
 		.path = path, .name = name_of(arena, path), .files = text.files, .options = *options
 	};
@@ -188,7 +190,7 @@ struct config *config_read_with(struct arena *arena, struct diag *diag, const ch
 		diag_note(diag, "list them on a line such as: progs cat ls");
 	}
 	if (diag->errors != errors)
-		return NULL;
+		return nullptr;
 	apply_defaults(&parser);
 	names_finish(&parser);
 	tidy_lists(arena, config);
@@ -205,5 +207,5 @@ bool config_has_file(const struct config *config, const char *path)
 
 struct config *config_read(struct arena *arena, struct diag *diag, const char *path)
 {
-	return config_read_with(arena, diag, path, &(struct config_options){ 0 });
+	return config_read_with(arena, diag, path, &(struct config_options){});
 }

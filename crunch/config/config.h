@@ -32,10 +32,10 @@ struct config_srcdir {
 struct config_program {
 	const char *name;
 	struct place place;    /* its progs line */
-	const char *srcdir;    /* special srcdir, or NULL */
+	const char *srcdir;    /* special srcdir, or null */
 	struct words objpaths; /* special objpaths */
 	struct words lib;      /* special lib, in link order */
-	const char *from;      /* special from PACKAGE[:OUTPUT], or NULL */
+	const char *from;      /* special from PACKAGE[:OUTPUT], or null */
 	struct place from_place, srcdir_place, objpaths_place;
 	bool privileged; /* special privileged: keeps set-uid and set-gid rights */
 	/* More special lines, for programs with a makefile. */
@@ -71,6 +71,8 @@ struct config {
 	const char *name; /* the file's basename less .conf */
 	/* From the directives, else from CC, CFLAGS and LDFLAGS; cc is never empty. */
 	struct words cc, cflags, ldflags;
+	bool musl; /* libc musl */
+	struct place cc_place, libc_place;
 	struct words srcdirs, libs;
 	VEC(struct config_srcdir) search; /* srcdirs in full */
 	struct words libdirs, buildopts;
@@ -80,7 +82,7 @@ struct config {
 	VEC(struct config_package) packages, links;
 	VEC(struct config_bench) benches;
 	bool no_arena;       /* arena off */
-	const char *profile; /* profile FILE, or NULL */
+	const char *profile; /* profile FILE, or null */
 	struct place profile_place;
 	struct words listed; /* every name as often as it is claimed, for crunchgen -l */
 	struct words files;  /* the config and those it includes */
@@ -88,20 +90,12 @@ struct config {
 };
 
 /*
- * NULL after reporting every error. Paths in the result are usable from the current folder, and
+ * Null after reporting every error. Paths in the result are usable from the current folder, and
  * those inside cc, flags and libraries from any folder.
  */
-struct config *config_read(struct arena *arena, struct diag *diag, const char *path);
-struct config *config_read_with(struct arena *arena, struct diag *diag, const char *path,
-                                const struct config_options *options);
+[[nodiscard]] struct config *config_read(struct arena *arena, struct diag *diag, const char *path);
+[[nodiscard]] struct config *config_read_with(struct arena *arena, struct diag *diag,
+                                              const char *path,
+                                              const struct config_options *options);
 /* Whether the path leads to the config, or to a file that it includes. */
 bool config_has_file(const struct config *config, const char *path);
-
-/*
- * Compiler flags that suit crunching, to go before the config's cflags. Without unwinding there
- * are no unwind tables, which only C can spare. The absolute folder, unless NULL, is left out of
- * __FILE__ and debug information, so that objects do not depend on where they are built.
- */
-struct words config_crunch_flags(struct arena *arena, const char *folder, bool unwinding);
-/* The C++ driver that goes with cc, such as "ccache g++"; empty if there is none. */
-struct words config_cxx(struct arena *arena, const struct config *config);

@@ -17,7 +17,7 @@ static void read_progs(struct parser *parser)
 
 		if (declared && !declared->named && parser_select(parser, *name)) {
 			declared->named = true;
-			names_claim(parser, *name, (struct words){ 0 });
+			names_claim(parser, *name, (struct words){});
 		}
 	}
 }
@@ -28,7 +28,7 @@ static void read_ln(struct parser *parser)
 
 	if (parser_select(parser, parser->args.items[0]))
 		VEC_EACH (name, &names)
-			names_claim(parser, *name, (struct words){ 0 });
+			names_claim(parser, *name, (struct words){});
 }
 
 static void read_alias(struct parser *parser)
@@ -98,7 +98,8 @@ static void read_cc(struct parser *parser)
 {
 	struct words *cc = &parser->config->cc;
 
-	*cc = (struct words){ 0 };
+	*cc = (struct words){};
+	parser->config->cc_place = parser->line->place;
 	VEC_EACH (word, &parser->args) {
 		bool is_path = **word != '-' && strchr(*word, '/') && !strchr(*word, '=');
 
@@ -106,6 +107,14 @@ static void read_cc(struct parser *parser)
 		          is_path ? path_absolute(parser->arena, parser_path(parser, *word))
 		                  : *word);
 	}
+}
+
+static void read_libc(struct parser *parser)
+{
+	if (!TEXT_IS(parser->args.items[0], "musl", "default"))
+		diag_error(parser->diag, parser->line->place, "expected: libc musl|default");
+	parser->config->musl = strcmp(parser->args.items[0], "musl") == 0;
+	parser->config->libc_place = parser->line->place;
 }
 
 static void read_cflags(struct parser *parser)
@@ -168,11 +177,12 @@ const struct directive directives[] = {
 	{ "special", "PROG KEYWORD [WORD...]", read_special },
 	{ "alias", "NAME PROG [ARG...]", read_alias },
 	{ "cc", "WORD...", read_cc },
+	{ "libc", "musl|default", read_libc },
 	{ "cflags", "[FLAG...]", read_cflags },
 	{ "ldflags", "[FLAG...]", read_ldflags },
 	{ "package", "DIR [ARG...]", read_package },
 	{ "links", "FILE", read_links },
-	{ "include", "FILE", NULL }, /* replaced while the lines are read */
+	{ "include", "FILE", nullptr }, /* replaced while the lines are read */
 	{ "bench", "NAME [ARG...]", read_bench },
 	{ "arena", "on|off", read_arena },
 	{ "profile", "FILE", read_profile },
@@ -181,5 +191,5 @@ const struct directive directives[] = {
 	{ "buildopts", "WORD...", read_buildopts },
 	{ "libs_int", "ARCHIVE...", read_libs },
 	{ "linkopts", "FLAG...", read_linkopts },
-	{ 0 },
+	{},
 };

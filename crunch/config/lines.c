@@ -35,18 +35,18 @@ static bool is_escape(const char *at, char quote)
 	return quote == '"' && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
 }
 
-/* The partner of the quote that the scanner is at, or NULL. */
+/* The partner of the quote that the scanner is at, or null. */
 static const char *find_partner(struct scanner *scanner)
 {
 	char quote = *scanner->at;
 
 	if ((quote != '"' && quote != '\'') || scanner->unclosed[quote == '"'])
-		return NULL;
+		return nullptr;
 	for (const char *at = scanner->at + 1; *at; at += 1 + is_escape(at, quote))
 		if (*at == quote && ends_word(at[1]))
 			return at;
 	scanner->unclosed[quote == '"'] = true;
-	return NULL;
+	return nullptr;
 }
 
 static bool may_open_quote(const char *word, size_t length)
@@ -61,7 +61,8 @@ static size_t scan_word(struct scanner *scanner)
 	size_t length = 0;
 
 	for (; !ends_word(*scanner->at); scanner->at++) {
-		const char *partner = may_open_quote(word, length) ? find_partner(scanner) : NULL;
+		const char *partner =
+			may_open_quote(word, length) ? find_partner(scanner) : nullptr;
 
 		if (partner) {
 			while (++scanner->at < partner) {
@@ -81,7 +82,7 @@ static size_t scan_word(struct scanner *scanner)
 static struct words split_line(struct arena *arena, char *line)
 {
 	struct scanner scanner = { .at = line };
-	struct words words = { 0 };
+	struct words words = {};
 
 	for (char after = ' '; after && after != '#'; scanner.at++) {
 		char *word = scanner.at;
@@ -134,13 +135,13 @@ static char *read_text(struct reader *reader, const char *path, struct place fro
 	else if (!text)
 		diag_error(reader->diag, from, "cannot read the config: %m");
 	if (!text)
-		return NULL;
+		return nullptr;
 	if (strlen(text) != size) {
 		bool wide = text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff");
 
 		diag_error(reader->diag, IN_FILE(path), "not a config: %s",
 		           wide ? "it is UTF-16; save it as UTF-8" : "it holds a NUL byte");
-		return NULL;
+		return nullptr;
 	}
 	reader->bytes += size;
 	return text + text_mark_length(text);
@@ -164,7 +165,7 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 
 	struct config_file *file = ARENA_NEW(arena, struct config_file);
 	bool here = strcmp(path_real(arena, folder), path_real(arena, ".")) == 0;
-	*file = (struct config_file){ path, here ? NULL : folder, .included = depth > 0 };
+	*file = (struct config_file){ path, here ? nullptr : folder, .included = depth > 0 };
 
 	const char *newline = strchr(rest, '\n') ? "\n" : "\r";
 	bool ok = *reading = true;

@@ -8,7 +8,7 @@ enum { CONFIG_MAX_BYTES = 16 << 20, CONFIG_MAX_WORDS = 1000000, CONFIG_MAX_DEPTH
 
 struct config_file {
 	const char *path;
-	const char *folder; /* NULL if it is the current one */
+	const char *folder; /* null if it is the current one */
 	bool included;
 };
 
@@ -24,4 +24,5 @@ struct config_text {
 };
 
 /* Fills in a zeroed text. False after reporting a file that cannot be read, or a limit. */
-bool lines_read(struct arena *arena, struct diag *diag, const char *path, struct config_text *text);
+[[nodiscard]] bool lines_read(struct arena *arena, struct diag *diag, const char *path,
+                              struct config_text *text);

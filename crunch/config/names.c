@@ -8,7 +8,7 @@
 /* A name becomes a file in the install folder, and a line of --list. */
 static bool check_name(struct parser *parser, const char *name)
 {
-	const char *fault = NULL;
+	const char *fault = nullptr;
 
 	if (strlen(name) > NAME_MAX)
 		fault = "it is over 255 bytes long";
@@ -69,7 +69,7 @@ void names_claim(struct parser *parser, const char *name, struct words args)
 {
 	struct config *config = parser->config;
 	struct config_name claim = { name, parser->line->place,
-		                     parser->program - config->programs.items, args, NULL };
+		                     parser->program - config->programs.items, args, nullptr };
 
 	if (!check_room(parser, config->listed.count, CONFIG_MAX_NAMES, "names") ||
 	    !check_name(parser, name))

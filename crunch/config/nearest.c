@@ -37,7 +37,7 @@ static size_t count_edits(const char *a, const char *b)
 
 const char *nearest_word(const char *word, const struct words *choices)
 {
-	const char *nearest = NULL;
+	const char *nearest = nullptr;
 	size_t fewest = strlen(word) / 2 + 1;
 
 	VEC_EACH (choice, choices) {

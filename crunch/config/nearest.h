@@ -3,5 +3,5 @@
 
 #include "base/words.h"
 
-/* The choice that the fewest edits turn word into, or NULL if none is close. */
+/* The choice that the fewest edits turn word into, or null if none is close. */
 const char *nearest_word(const char *word, const struct words *choices);

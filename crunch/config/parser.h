@@ -42,7 +42,7 @@ extern const struct directive directives[], special_directives[];
 void parser_dispatch(struct parser *parser, const struct directive *table, const char **words,
                      size_t count);
 /* Sets parser->program, or warns that the line is about an undeclared program. */
-bool parser_select(struct parser *parser, const char *name);
+[[nodiscard]] bool parser_select(struct parser *parser, const char *name);
 /* The arguments from the given one on. */
 struct words parser_rest(const struct parser *parser, size_t first);
 const char *parser_path(struct parser *parser, const char *path);

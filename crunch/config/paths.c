@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "config/sources.h"
+#include "driver/arguments.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -18,11 +19,11 @@ const char *paths_candidates(struct arena *arena, const struct config_line *line
 	const char *beside =
 		folder && strcmp(path, ".") == 0 ? folder : path_join(arena, folder, path);
 
-	*second = NULL;
+	*second = nullptr;
 	if (line->file->included || beside == path)
 		return beside;
 	if (exists(path)) {
-		*second = exists(beside) && !path_same(path, beside) ? beside : NULL;
+		*second = exists(beside) && !path_same(path, beside) ? beside : nullptr;
 		return path;
 	}
 	/* A file that is yet to be made goes by its folder. */
@@ -55,55 +56,40 @@ static const char *resolve_input(struct arena *arena, struct diag *diag,
 	return path_absolute(arena, paths_resolve(arena, diag, line, path));
 }
 
-static const char *const search_options[] = { "-L",       "-I",         "-B", "-iquote",
-	                                      "-isystem", "-idirafter", NULL };
-static const char *const file_options[] = { "@",        "-include",   "-imacros", "-specs=",
-	                                    "--specs=", "--sysroot=", NULL };
-
-static const char *match_option(const char *word, const char *const *options)
+/* The flag, with another path for its value. A path that leads nowhere may be searched for. */
+static void add_with_path(struct arena *arena, struct words *list, const struct argument *flag,
+                          const char *path)
 {
-	for (; *options; options++)
-		if (text_after(word, *options))
-			return *options;
-	return NULL;
-}
-
-static void add_option(struct arena *arena, struct words *list, const char *option,
-                       const char *path)
-{
-	words_add(arena, list,
-	          arena_printf(arena, "%s%s", option,
-	                       exists(path) ? path_absolute(arena, path) : path));
-}
-
-static bool takes_next_word(const char *word)
-{
-	return TEXT_IS(word, "-l", "-u", "-e", "-z", "-x", "-D", "-U", "-Xlinker", "-Xclang",
-	               "-Xassembler", "-Xpreprocessor", "-mllvm", "-target", "--param");
+	if (exists(path))
+		path = path_absolute(arena, path);
+	/* Those that may be joined are, so that later stages find them in one word. */
+	if (flag->operand && !TEXT_IS(flag->word, "-L", "-I", "-B"))
+		WORDS_ADD(arena, list, flag->word, path);
+	else
+		words_add(arena, list,
+		          arena_printf(arena, "%.*s%s",
+		                       flag->operand ? (int)strlen(flag->word)
+		                                     : (int)(flag->value - flag->word),
+		                       flag->word, path));
 }
 
 void paths_add_arguments(struct arena *arena, struct diag *diag, const struct config_line *line,
-                         const struct words *arguments, struct words *list)
+                         const struct words *words, struct words *list)
 {
-	for (size_t i = 0; i < arguments->count; i++) {
-		const char *word = arguments->items[i], *second;
-		const char *search = match_option(word, search_options);
-		const char *option = search ? search : match_option(word, file_options);
-		bool has_next = i + 1 < arguments->count;
+	struct arguments arguments = arguments_parse(arena, words);
 
-		if (option && (word[strlen(option)] || has_next)) {
-			const char *path = word[strlen(option)] ? word + strlen(option)
-			                                        : arguments->items[++i];
+	VEC_EACH (argument, &arguments) {
+		const char *second;
 
-			add_option(arena, list, option,
-			           paths_candidates(arena, line, path, &second));
-			if (search && second)
-				add_option(arena, list, option, second);
-		} else if (takes_next_word(word) && has_next) {
-			WORDS_ADD(arena, list, word, arguments->items[++i]);
-		} else if (*word) {
-			words_add(arena, list,
-			          *word == '-' ? word : resolve_input(arena, diag, line, word));
+		if (argument->path && *argument->value) {
+			add_with_path(arena, list, argument,
+			              paths_candidates(arena, line, argument->value, &second));
+			if (argument->path == PATH_SEARCHED && second)
+				add_with_path(arena, list, argument, second);
+		} else if (argument->kind != ARGUMENT_INPUT && argument->kind != ARGUMENT_SOURCE) {
+			argument_add(arena, list, argument);
+		} else if (*argument->word) {
+			words_add(arena, list, resolve_input(arena, diag, line, argument->word));
 		}
 	}
 }

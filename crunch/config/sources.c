@@ -29,7 +29,7 @@ static int compare_paths(const void *one, const void *other)
 
 struct words sources_in(struct arena *arena, const char *folder)
 {
-	struct words sources = { 0 };
+	struct words sources = {};
 	DIR *stream = opendir(folder);
 
 	if (!stream)
@@ -51,5 +51,5 @@ const char *sources_with_stem(struct arena *arena, const char *stem)
 		if (file_is_regular(path))
 			return path;
 	}
-	return NULL;
+	return nullptr;
 }

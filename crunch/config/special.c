@@ -35,7 +35,7 @@ static void start_list(struct parser *parser, struct words *list)
 		return;
 	diag_warning(parser->diag, parser->line->place, "this replaces the earlier %s of '%s'",
 	             parser->line->words.items[2], parser->program->name);
-	*list = (struct words){ 0 };
+	*list = (struct words){};
 }
 
 static void read_objs(struct parser *parser)
@@ -126,5 +126,5 @@ const struct directive special_directives[] = {
 	{ "objvar", "VARIABLE", read_objvar }, { "buildopts", "[WORD...]", read_buildopts },
 	{ "mf_name", "FILE", read_mf_name },   { "ident", "IDENTIFIER", read_ident },
 	{ "keep", "SYMBOL...", read_keep },    { "keepsymbols", "SYMBOL...", read_keep },
-	{ "lib_int", "ARCHIVE...", read_lib }, { 0 },
+	{ "lib_int", "ARCHIVE...", read_lib }, {},
 };

@@ -22,7 +22,7 @@ static void read_symbols(struct arena *arena, Elf *elf, Elf_Scn *section, struct
 
 	if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
 		return;
-	Elf_Data *data = elf_getdata(section, NULL);
+	Elf_Data *data = elf_getdata(section, nullptr);
 	for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
 		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 		int type = GELF_ST_TYPE(symbol.st_info);
@@ -40,7 +40,7 @@ struct address_map *address_map_read(struct arena *arena, struct diag *diag, con
 	struct arena *scratch = arena_new();
 	const char *problem = "its header is damaged";
 	struct executable *executable = executable_open(scratch, path, &problem);
-	struct address_map *map = NULL;
+	struct address_map *map = nullptr;
 	GElf_Ehdr header;
 	GElf_Phdr segment;
 
@@ -48,14 +48,14 @@ struct address_map *address_map_read(struct arena *arena, struct diag *diag, con
 		map = ARENA_NEW(arena, struct address_map);
 		map->entry = header.e_entry;
 		map->file_size = executable->size;
-		map->dynamic = executable->interpreter != NULL;
+		map->dynamic = executable->interpreter != nullptr;
 		for (int i = 0; i < header.e_phnum; i++)
 			if (gelf_getphdr(executable->elf, i, &segment) && segment.p_type == PT_LOAD)
 				VEC_PUSH(arena, &map->segments,
 				         (struct mapped_segment){ segment.p_vaddr, segment.p_offset,
 				                                  segment.p_filesz, segment.p_memsz,
 				                                  segment.p_flags & PF_W });
-		for (Elf_Scn *section = NULL; (section = elf_nextscn(executable->elf, section));)
+		for (Elf_Scn *section = nullptr; (section = elf_nextscn(executable->elf, section));)
 			read_symbols(arena, executable->elf, section, map);
 		VEC_SORT(&map->symbols, by_address);
 	} else {
@@ -67,8 +67,8 @@ struct address_map *address_map_read(struct arena *arena, struct diag *diag, con
 
 const char *address_map_name(struct arena *arena, const struct address_map *map, uint64_t address)
 {
-	const char *nearest = NULL;
-	struct words names = { 0 };
+	const char *nearest = nullptr;
+	struct words names = {};
 	bool inside = false;
 
 	VEC_EACH (segment, &map->segments)
@@ -85,5 +85,5 @@ const char *address_map_name(struct arena *arena, const struct address_map *map,
 	}
 	if (names.count)
 		return words_join(arena, &names, "|");
-	return nearest ? arena_printf(arena, "after %s", nearest) : NULL;
+	return nearest ? arena_printf(arena, "after %s", nearest) : nullptr;
 }

@@ -23,11 +23,12 @@ struct address_map {
 	VEC(struct mapped_symbol) symbols; /* functions and variables, by address */
 };
 
-/* NULL after reporting why the file is not an executable. */
-struct address_map *address_map_read(struct arena *arena, struct diag *diag, const char *path);
+/* Null after reporting why the file is not an executable. */
+[[nodiscard]] struct address_map *address_map_read(struct arena *arena, struct diag *diag,
+                                                   const char *path);
 
 /*
  * The symbols that cover an address, joined by '|' where they overlap; "after NAME" between
- * symbols; NULL before the first or outside the segments.
+ * symbols; null before the first or outside the segments.
  */
 const char *address_map_name(struct arena *arena, const struct address_map *map, uint64_t address);

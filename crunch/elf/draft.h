@@ -33,11 +33,11 @@ struct draft {
 	size_t index_table;                 /* the same, for SHT_SYMTAB_SHNDX */
 };
 
-/* Checks every index that the rest relies on. NULL after reporting. */
-struct draft *draft_open(struct arena *arena, struct diag *diag, const char *path);
+/* Checks every index that the rest relies on. Null after reporting. */
+[[nodiscard]] struct draft *draft_open(struct arena *arena, struct diag *diag, const char *path);
 /* Returns the new section's number. Pointers to sections are stale afterwards. */
 size_t draft_add_section(struct draft *draft, const char *name, GElf_Shdr header);
 /* Puts the local symbols first and renumbers every use. False if a use is out of range. */
-bool draft_sort_symbols(struct draft *draft);
+[[nodiscard]] bool draft_sort_symbols(struct draft *draft);
 /* Replaces the file atomically, keeping its mode. Changed names are added to the string tables. */
-bool draft_save(struct draft *draft, struct diag *diag, const char *path);
+[[nodiscard]] bool draft_save(struct draft *draft, struct diag *diag, const char *path);

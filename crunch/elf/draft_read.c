@@ -29,14 +29,14 @@ static const char *read_sections(struct draft *draft)
 	VEC_PUSH(draft->arena, &draft->sections, (struct draft_section){ .name = "" });
 	for (size_t i = 1; i < count; i++) {
 		Elf_Scn *source = elf_getscn(draft->elf, i);
-		struct draft_section section = { 0 };
+		struct draft_section section = {};
 		const GElf_Shdr *header = gelf_getshdr(source, &section.header);
 
 		if (!header)
 			return "a section header is damaged";
 		section.name = elf_strptr(draft->elf, draft->section_names, header->sh_name);
-		section.data =
-			is_edited(header) ? elf_getdata(source, NULL) : elf_rawdata(source, NULL);
+		section.data = is_edited(header) ? elf_getdata(source, nullptr)
+		                                 : elf_rawdata(source, nullptr);
 		if (!section.name || !section.data || header->sh_link >= count ||
 		    (header->sh_addralign & (header->sh_addralign - 1)) ||
 		    (header->sh_flags & SHF_COMPRESSED &&
@@ -50,7 +50,7 @@ static const char *read_sections(struct draft *draft)
 			draft->index_table = i;
 		VEC_PUSH(draft->arena, &draft->sections, section);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const char *read_symbols(struct draft *draft)
@@ -60,7 +60,7 @@ static const char *read_symbols(struct draft *draft)
 	size_t count = table->data->d_size / gelf_fsize(draft->elf, ELF_T_SYM, 1, EV_CURRENT);
 
 	for (size_t i = 0; i < count; i++) {
-		struct draft_symbol symbol = { 0 };
+		struct draft_symbol symbol = {};
 		Elf32_Word extended = 0;
 
 		if (!gelf_getsymshndx(table->data, indexes, (int)i, &symbol.entry, &extended))
@@ -74,7 +74,7 @@ static const char *read_symbols(struct draft *draft)
 			return "a symbol is damaged";
 		VEC_PUSH(draft->arena, &draft->symbols, symbol);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const char *read_draft(struct draft *draft, char *bytes, size_t size)
@@ -104,16 +104,16 @@ struct draft *draft_open(struct arena *arena, struct diag *diag, const char *pat
 
 	if (!file_is_regular(path) && access(path, F_OK) == 0) {
 		diag_error(diag, IN_FILE(path), "it is not a regular file");
-		return NULL;
+		return nullptr;
 	}
 	char *bytes = file_read(arena, path, SIZE_MAX, &size);
 	if (!bytes) {
 		diag_error(diag, IN_FILE(path), "cannot read: %m");
-		return NULL;
+		return nullptr;
 	}
 	draft->arena = arena;
 	const char *fault = read_draft(draft, bytes, size);
 	if (fault)
 		diag_error(diag, IN_FILE(path), "%s", fault);
-	return fault ? NULL : draft;
+	return fault ? nullptr : draft;
 }

@@ -105,7 +105,7 @@ static void place_names(struct draft *draft, bool of_symbols)
 	struct draft_section *holder =
 		&sections[of_symbols ? sections[draft->symbol_table].header.sh_link
 	                             : draft->section_names];
-	strings table = { 0 };
+	strings table = {};
 
 	append(draft->arena, &table, holder->data->d_buf, holder->data->d_size);
 	if (of_symbols)
@@ -221,7 +221,7 @@ bool draft_save(struct draft *draft, struct diag *diag, const char *path)
 	bool same_owner = fchown(fd, status.st_uid, status.st_gid) == 0;
 	fchmod(fd, status.st_mode & (same_owner ? ALLPERMS : ACCESSPERMS));
 
-	Elf *elf = elf_begin(fd, ELF_C_WRITE, NULL);
+	Elf *elf = elf_begin(fd, ELF_C_WRITE, nullptr);
 	errno = 0;
 	bool written = elf && write_elf(draft, elf);
 	if (!written)

@@ -24,7 +24,7 @@ static const char *map_file(struct arena *arena, struct executable *executable, 
 	if (status.st_size == 0)
 		return "the file is empty";
 	elf_version(EV_CURRENT);
-	executable->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	executable->elf = elf_begin(fd, ELF_C_READ_MMAP, nullptr);
 	if (!executable->elf)
 		return arena_printf(arena, "damaged ELF file: %s", elf_errmsg(-1));
 	arena_defer(arena, release, executable->elf);
@@ -32,7 +32,7 @@ static const char *map_file(struct arena *arena, struct executable *executable, 
 		return "not an ELF executable";
 	if (elf_cntl(executable->elf, ELF_C_FDREAD) == 0)
 		executable->bytes = elf_rawfile(executable->elf, &executable->size);
-	return executable->bytes ? NULL : arena_printf(arena, "cannot read: %s", elf_errmsg(-1));
+	return executable->bytes ? nullptr : arena_printf(arena, "cannot read: %s", elf_errmsg(-1));
 }
 
 static bool holds(const struct executable *executable, uint64_t offset, uint64_t size)
@@ -61,7 +61,7 @@ static const char *read_headers(struct arena *arena, struct executable *executab
 			executable->interpreter = arena_copy(
 				arena, executable->bytes + segment.p_offset, segment.p_filesz);
 	}
-	return NULL;
+	return nullptr;
 }
 
 struct executable *executable_open(struct arena *arena, const char *path, const char **problem)
@@ -71,13 +71,13 @@ struct executable *executable_open(struct arena *arena, const char *path, const 
 
 	if (fd < 0) {
 		*problem = arena_printf(arena, "cannot read: %m");
-		return NULL;
+		return nullptr;
 	}
 	*problem = map_file(arena, executable, fd);
 	close(fd);
 	if (!*problem)
 		*problem = read_headers(arena, executable);
-	return *problem ? NULL : executable;
+	return *problem ? nullptr : executable;
 }
 
 const char *executable_section(const struct executable *executable, const char *name, size_t *size)
@@ -86,8 +86,8 @@ const char *executable_section(const struct executable *executable, const char *
 	GElf_Shdr header;
 
 	if (elf_getshdrstrndx(executable->elf, &names) != 0)
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(executable->elf, section));) {
+		return nullptr;
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(executable->elf, section));) {
 		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
 			continue;
 		const char *found = elf_strptr(executable->elf, names, header.sh_name);
@@ -97,7 +97,7 @@ const char *executable_section(const struct executable *executable, const char *
 			return executable->bytes + header.sh_offset;
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 const char *executable_digest(struct arena *arena, const char *path)
@@ -117,5 +117,5 @@ const char *executable_digest(struct arena *arena, const char *path)
 			hash = XXH3_64bits_withSeed(bytes, size, hash);
 	}
 	arena_free(scratch);
-	return has_code ? arena_printf(arena, "%016" PRIx64, hash) : NULL;
+	return has_code ? arena_printf(arena, "%016" PRIx64, hash) : nullptr;
 }

@@ -17,7 +17,7 @@ enum common_kind { COMMON_PLAIN, COMMON_THREAD, COMMON_LARGE, COMMON_KINDS };
 struct hider {
 	struct draft *draft;
 	const struct hide_options *options;
-	const char *suffix; /* for renaming; NULL to make symbols local */
+	const char *suffix; /* for renaming; null to make symbols local */
 	bool *private;      /* for each section: it must not be merged with another object's */
 	size_t common_sections[COMMON_KINDS];
 };
@@ -216,7 +216,7 @@ bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
 	struct draft *draft = draft_open(arena, diag, path);
 
 	if (!draft || !draft->symbols.count)
-		return draft != NULL;
+		return draft != nullptr;
 	if (holds_lto_code(draft)) {
 		diag_error(diag, IN_FILE(path),
 		           "its symbols are in LTO code, where none can be hidden");

@@ -5,16 +5,16 @@
 #include "base/map.h"
 
 struct hide_options {
-	struct map keep; /* the names to leave visible, each with a value that is not NULL */
+	struct map keep; /* the names to leave visible, each with a value that is not null */
 	bool rename;     /* give the others unique names, instead of making them local */
 	/*
 	 * Make the object fit to lend its kept symbols to other programs: those become weak, and
 	 * its constructors and destructors are dropped.
 	 */
 	bool lend;
-	struct map *found; /* if not NULL, receives each kept name that the object defines */
+	struct map *found; /* if not null, receives each kept name that the object defines */
 };
 
 /* Rewrites the file, or leaves it as it was and reports why. */
-bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
-                  const struct hide_options *options);
+[[nodiscard]] bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
+                                const struct hide_options *options);

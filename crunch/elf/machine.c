@@ -48,7 +48,7 @@ const struct machine *machine_find(unsigned number, unsigned word, bool big_endi
 	for (size_t i = 0; i < COUNT_OF(machines); i++)
 		if (machines[i].number == number && machines[i].word == word && !big_endian)
 			return &machines[i];
-	return NULL;
+	return nullptr;
 }
 
 /*

@@ -1,7 +1,6 @@
 /* All that the generator knows about processors: a few relocation types and sizes for each. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct machine {
@@ -16,7 +15,7 @@ struct machine {
 	uint32_t absolute_word, absolute_32, relative_32; /* relocation types */
 };
 
-/* NULL for a machine that is not supported. All supported ones are little-endian. */
+/* Null for a machine that is not supported. All supported ones are little-endian. */
 const struct machine *machine_find(unsigned number, unsigned word, bool big_endian);
 
 enum reloc_role {
@@ -29,7 +28,7 @@ enum reloc_role {
 	RELOC_COMPANION,   /* ours: from code to its unwind record, or an FDE to its CIE */
 };
 
-/* code holds the bytes being patched, or is NULL if they are not instructions. */
+/* code holds the bytes being patched, or is null if they are not instructions. */
 enum reloc_role machine_role(const struct machine *machine, uint32_t type, const uint8_t *code,
                              uint64_t offset);
 /* Whether code may work out an address inside itself, which takes no relocation. */

@@ -4,7 +4,7 @@
 
 struct segments executable_segments(struct arena *arena, const struct executable *executable)
 {
-	struct segments segments = { 0 };
+	struct segments segments = {};
 	GElf_Phdr header;
 
 	while (gelf_getphdr(executable->elf, segments.count, &header))
@@ -14,15 +14,15 @@ struct segments executable_segments(struct arena *arena, const struct executable
 
 struct section_sizes executable_sections(struct arena *arena, const struct executable *executable)
 {
-	struct section_sizes sections = { 0 };
+	struct section_sizes sections = {};
 	size_t names = 0;
 
 	elf_getshdrstrndx(executable->elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(executable->elf, scn));) {
+	for (Elf_Scn *scn = nullptr; (scn = elf_nextscn(executable->elf, scn));) {
 		GElf_Shdr header;
 		const char *name = gelf_getshdr(scn, &header)
 		                           ? elf_strptr(executable->elf, names, header.sh_name)
-		                           : NULL;
+		                           : nullptr;
 
 		if (name)
 			VEC_PUSH(arena, &sections,

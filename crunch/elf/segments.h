@@ -6,20 +6,15 @@
 
 #include <elf.h>
 
-struct segments {
-	Elf64_Phdr *items;
-	size_t count, capacity;
-};
+VEC_NAMED(segments, Elf64_Phdr);
 
 struct segments executable_segments(struct arena *arena, const struct executable *executable);
 
-struct section_sizes {
-	struct section_size {
-		const char *name;
-		uint64_t address, size;
-		bool in_file; /* false for .bss and the like */
-	} * items;
-	size_t count, capacity;
+struct section_size {
+	const char *name;
+	uint64_t address, size;
+	bool in_file; /* false for .bss and the like */
 };
+VEC_NAMED(section_sizes, struct section_size);
 
 struct section_sizes executable_sections(struct arena *arena, const struct executable *executable);

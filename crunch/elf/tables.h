@@ -11,8 +11,8 @@
 #include <elf.h>
 
 /* Section numbers that cannot be real ones, even with extended numbering. */
-#define TABLE_ABSOLUTE UINT32_MAX
-#define TABLE_COMMON (UINT32_MAX - 1)
+constexpr uint32_t TABLE_ABSOLUTE = UINT32_MAX;
+constexpr uint32_t TABLE_COMMON = UINT32_MAX - 1;
 
 struct table_reloc {
 	uint64_t offset;
@@ -24,7 +24,7 @@ struct table_section {
 	const char *name;
 	uint32_t type, link, info;
 	uint64_t flags, size, align, entry_size;
-	const uint8_t *bytes; /* NULL for SHT_NOBITS, and for a compression we cannot undo */
+	const uint8_t *bytes; /* null for SHT_NOBITS, and for a compression we cannot undo */
 	VEC(struct table_reloc) relocs; /* those that patch this section */
 };
 
@@ -46,11 +46,11 @@ struct tables {
 
 /*
  * Reads a relocatable object or a shared library, borrowing its bytes. Every index in the result is
- * in range. name is for messages. NULL after reporting what is wrong.
+ * in range. name is for messages. Null after reporting what is wrong.
  */
-struct tables *tables_read(struct arena *arena, struct diag *diag, const char *name, void *bytes,
-                           size_t size);
+[[nodiscard]] struct tables *tables_read(struct arena *arena, struct diag *diag, const char *name,
+                                         void *bytes, size_t size);
 
 /* Writes a relocatable object with few sections. Symbols may come in any order. */
-bool tables_write(struct arena *arena, struct diag *diag, const struct tables *tables, bool rela,
-                  const char *path);
+[[nodiscard]] bool tables_write(struct arena *arena, struct diag *diag, const struct tables *tables,
+                                bool rela, const char *path);

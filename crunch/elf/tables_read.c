@@ -18,7 +18,7 @@ static bool fail(struct reader *reader, const char *problem)
 
 static Elf_Data *section_data(struct reader *reader, size_t index)
 {
-	return elf_getdata(elf_getscn(reader->elf, index), NULL);
+	return elf_getdata(elf_getscn(reader->elf, index), nullptr);
 }
 
 static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_section *section)
@@ -36,7 +36,7 @@ static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_sect
 		    elf_compress(scn, 0, 0) < 0)
 			return true;
 	}
-	Elf_Data *data = compressed ? elf_getdata(scn, NULL) : elf_rawdata(scn, NULL);
+	Elf_Data *data = compressed ? elf_getdata(scn, nullptr) : elf_rawdata(scn, nullptr);
 	if (!data && section->size)
 		return fail(reader, "a section runs past the end of the file");
 	section->size = data ? data->d_size : 0;
@@ -49,10 +49,10 @@ static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_sect
 /* A copy of a string table, which then surely ends with a NUL. */
 static const char *read_strings(struct reader *reader, size_t index, size_t *size)
 {
-	Elf_Data *data = elf_rawdata(elf_getscn(reader->elf, index), NULL);
+	Elf_Data *data = elf_rawdata(elf_getscn(reader->elf, index), nullptr);
 
 	*size = data && data->d_buf ? data->d_size : 0;
-	return arena_copy(reader->arena, data ? data->d_buf : NULL, *size);
+	return arena_copy(reader->arena, data ? data->d_buf : nullptr, *size);
 }
 
 static bool read_sections(struct reader *reader)
@@ -70,7 +70,7 @@ static bool read_sections(struct reader *reader)
 		GElf_Shdr header;
 
 		if (!gelf_getshdr(scn, &header))
-			return fail(reader, NULL);
+			return fail(reader, nullptr);
 		if (header.sh_name > names_size || header.sh_link >= count ||
 		    (header.sh_addralign & (header.sh_addralign - 1)))
 			return fail(reader, "a section has a bad name, link or alignment");
@@ -108,9 +108,9 @@ static bool read_symbols(struct reader *reader)
 	if (!index)
 		return true;
 	Elf_Data *data = section_data(reader, index);
-	Elf_Data *indices = extension ? section_data(reader, extension) : NULL;
+	Elf_Data *indices = extension ? section_data(reader, extension) : nullptr;
 	if (!data)
-		return fail(reader, NULL);
+		return fail(reader, nullptr);
 	const char *names = read_strings(reader, tables->sections.items[index].link, &names_size);
 	size_t count = data->d_size / gelf_fsize(reader->elf, ELF_T_SYM, 1, EV_CURRENT);
 	VEC_RESERVE(reader->arena, &tables->symbols, count);
@@ -119,7 +119,7 @@ static bool read_symbols(struct reader *reader)
 		uint32_t section = 0;
 
 		if (!gelf_getsymshndx(data, indices, i, &symbol, &section))
-			return fail(reader, NULL);
+			return fail(reader, nullptr);
 		if (symbol.st_shndx != SHN_XINDEX)
 			section = symbol.st_shndx;
 		if (symbol.st_shndx == SHN_ABS)
@@ -155,11 +155,11 @@ static bool read_relocs(struct reader *reader, size_t index)
 		       fail(reader, "a section with no contents has relocations");
 	VEC_RESERVE(reader->arena, &target->relocs, count);
 	for (size_t i = 0; i < count; i++) {
-		GElf_Rela entry = { 0 };
+		GElf_Rela entry = {};
 		GElf_Rel plain;
 
 		if (rela ? !gelf_getrela(data, i, &entry) : !gelf_getrel(data, i, &plain))
-			return fail(reader, NULL);
+			return fail(reader, nullptr);
 		if (!rela)
 			entry = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
 		if (GELF_R_SYM(entry.r_info) >= tables->symbols.count ||
@@ -206,11 +206,11 @@ struct tables *tables_read(struct arena *arena, struct diag *diag, const char *n
 	if ((uintptr_t)bytes % 8)
 		bytes = arena_copy(arena, bytes, size);
 	struct reader reader = { arena, elf_memory(bytes, size), ARENA_NEW(arena, struct tables),
-		                 NULL };
+		                 nullptr };
 	bool ok = read_all(&reader);
 
 	if (!ok)
 		diag_error(diag, IN_FILE(name), "cannot use this file: %s", reader.problem);
 	elf_end(reader.elf);
-	return ok ? reader.tables : NULL;
+	return ok ? reader.tables : nullptr;
 }

@@ -5,10 +5,7 @@
 #include <gelf.h>
 #include <string.h>
 
-struct strings {
-	char *items;
-	size_t count, capacity;
-};
+VEC_NAMED(strings, char);
 
 struct writer {
 	struct arena *arena;
@@ -83,7 +80,7 @@ static uint32_t number_symbols(struct writer *writer)
 static void add_symbols(struct writer *writer)
 {
 	const struct tables *tables = writer->tables;
-	struct strings names = { 0 };
+	struct strings names = {};
 	struct table_section section = { .name = ".symtab",
 		                         .type = SHT_SYMTAB,
 		                         .link = tables->sections.count + 1,
@@ -177,7 +174,7 @@ bool tables_write(struct arena *arena, struct diag *diag, const struct tables *t
 	elf_version(EV_CURRENT);
 	struct writer writer = { .arena = arena,
 		                 .tables = tables,
-		                 .elf = elf_begin(fileno(output.stream), ELF_C_WRITE, NULL) };
+		                 .elf = elf_begin(fileno(output.stream), ELF_C_WRITE, nullptr) };
 	errno = 0;
 	bool ok = writer.elf && write_all(&writer, rela);
 	if (!ok)

@@ -9,7 +9,7 @@ uint32_t builder_section(struct builder *builder, struct table_section pattern)
 
 	if (index == builder->tables.sections.count) {
 		VEC_PUSH(builder->arena, &builder->tables.sections, pattern);
-		VEC_PUSH(builder->arena, &builder->contents, (struct contents){ 0 });
+		VEC_PUSH(builder->arena, &builder->contents, (struct contents){});
 	}
 	return index;
 }

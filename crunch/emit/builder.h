@@ -3,10 +3,7 @@
 
 #include "layout/layout.h"
 
-struct contents {
-	uint8_t *items;
-	size_t count, capacity;
-};
+VEC_NAMED(contents, uint8_t);
 
 struct builder {
 	struct arena *arena;

@@ -95,7 +95,7 @@ static struct table_reloc retarget(struct builder *builder, const struct tracked
 {
 	const struct symbol *symbol = reloc->symbol;
 	const struct whereabouts *target =
-		symbol->piece ? &instance[symbol->piece->id - tracked->first_piece] : NULL;
+		symbol->piece ? &instance[symbol->piece->id - tracked->first_piece] : nullptr;
 	struct table_reloc result = { reloc->offset, reloc->addend, reloc->type, 0 };
 	bool tls = symbol->piece && symbol->piece->kind == PIECE_TLS;
 

@@ -10,14 +10,14 @@ static void add_zone(struct builder *builder, enum zone zone, const char *name, 
 	const struct extent *extent = &builder->layout->zones[zone];
 
 	builder->zone_sections[zone] = builder_section(
-		builder,
-		(struct table_section){
-			.name = name,
-			.type = in_file ? SHT_PROGBITS : SHT_NOBITS,
-			.flags = SHF_ALLOC | flags,
-			.size = extent->size,
-			.align = extent->align,
-			.bytes = in_file ? arena_alloc(builder->arena, extent->size, 1) : NULL });
+		builder, (struct table_section){
+				 .name = name,
+				 .type = in_file ? SHT_PROGBITS : SHT_NOBITS,
+				 .flags = SHF_ALLOC | flags,
+				 .size = extent->size,
+				 .align = extent->align,
+				 .bytes = in_file ? arena_alloc(builder->arena, extent->size, 1)
+	                                          : nullptr });
 }
 
 static void add_local(struct builder *builder, const struct spot *spot, const char *name,
@@ -197,5 +197,5 @@ struct emitted *emit_run(struct diag *diag, const struct layout *layout,
 		define(&builder, "crunch_frames", builder.zone_sections[ZONE_TEXT], 0, STT_NOTYPE);
 	define_landmarks(&builder, manifest);
 	add_attributes(&builder);
-	return tables_write(arena, diag, &builder.tables, machine->rela, path) ? emitted : NULL;
+	return tables_write(arena, diag, &builder.tables, machine->rela, path) ? emitted : nullptr;
 }

@@ -13,6 +13,6 @@ struct emitted {
 	bool has_data, has_tls, has_frames, has_exidx;
 };
 
-/* NULL after reporting. */
-struct emitted *emit_run(struct diag *diag, const struct layout *layout,
-                         const struct manifest *manifest, const char *path);
+/* Null after reporting. */
+[[nodiscard]] struct emitted *emit_run(struct diag *diag, const struct layout *layout,
+                                       const struct manifest *manifest, const char *path);

@@ -11,4 +11,5 @@ struct image_format {
 };
 
 /* False after reporting a name that stands for none. */
-bool format_from_name(struct diag *diag, const char *path, struct image_format *format);
+[[nodiscard]] bool format_from_name(struct diag *diag, const char *path,
+                                    struct image_format *format);

@@ -77,7 +77,7 @@ static bool add_system(struct builder *builder)
 		{ "dev/console", S_IFCHR | 0600, .device = makedev(5, 1) },
 		{ "dev/null", S_IFCHR | 0666, .device = makedev(1, 3) },
 	};
-	const char *init = map_get(&builder->paths, "init"), *shell = NULL;
+	const char *init = map_get(&builder->paths, "init"), *shell = nullptr;
 	bool ok = true;
 
 	for (size_t i = 0; i < COUNT_OF(fixed); i++)
@@ -119,7 +119,7 @@ static bool finish(struct builder *builder, const struct image_options *options,
 
 static bool read_date(struct diag *diag, time_t *date)
 {
-	const char *text = getenv("SOURCE_DATE_EPOCH"), *problem = NULL;
+	const char *text = getenv("SOURCE_DATE_EPOCH"), *problem = nullptr;
 
 	/* A cpio header has 32 bits for the date. */
 	*date = text && *text ? strtonum(text, 0, UINT32_MAX, &problem) : 0;

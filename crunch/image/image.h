@@ -15,4 +15,5 @@ struct image_options {
 };
 
 /* The bytes depend only on the binary, the additions and SOURCE_DATE_EPOCH. */
-bool image_run(struct arena *arena, struct diag *diag, const struct image_options *options);
+[[nodiscard]] bool image_run(struct arena *arena, struct diag *diag,
+                             const struct image_options *options);

@@ -57,7 +57,7 @@ static int xz_open(struct arena *arena, struct archive *archive, FILE *stream)
 		return ARCHIVE_FATAL;
 	}
 	arena_defer(arena, xz_release, &sink->lzma);
-	return archive_write_open(archive, sink, NULL, xz_write, xz_close);
+	return archive_write_open(archive, sink, nullptr, xz_write, xz_close);
 }
 
 int sink_open(struct arena *arena, struct archive *archive, enum compression compression,

@@ -78,9 +78,9 @@ static bool add_entry(struct arena *arena, struct diag *diag, struct image_tree 
 static bool add_walk(struct arena *arena, struct diag *diag, struct image_tree *tree,
                      const char *source, const char *top, const char *skipped)
 {
-	FTS *walk = fts_open((char *[]){ (char *)source, NULL },
-	                     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-	struct stat skip = { 0 };
+	FTS *walk = fts_open((char *[]){ (char *)source, nullptr },
+	                     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, nullptr);
+	struct stat skip = {};
 	bool ok = true;
 
 	if (!walk)

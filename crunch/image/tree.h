@@ -10,7 +10,7 @@
 struct image_file {
 	const char *path;  /* clean, with no leading slash */
 	mode_t mode;       /* the type too */
-	const char *bytes; /* a file's contents or a symlink's text, or NULL to read the source */
+	const char *bytes; /* a file's contents or a symlink's text, or null to read the source */
 	size_t size;
 	const char *source; /* the user's file, if it is one */
 	dev_t device;
@@ -28,10 +28,10 @@ struct image_tree {
 
 const struct image_file *tree_find(const struct image_tree *tree, const char *path);
 /* Adds the folders above the file too. A file replaces a file, and a folder a folder. */
-bool tree_put(struct arena *arena, struct diag *diag, struct image_tree *tree,
-              struct image_file file);
+[[nodiscard]] bool tree_put(struct arena *arena, struct diag *diag, struct image_tree *tree,
+                            struct image_file file);
 /* Adds the user's SOURCE or SOURCE:PATH, leaving out the file at skipped. */
-bool tree_add(struct arena *arena, struct diag *diag, struct image_tree *tree, const char *addition,
-              const char *skipped);
+[[nodiscard]] bool tree_add(struct arena *arena, struct diag *diag, struct image_tree *tree,
+                            const char *addition, const char *skipped);
 /* Sorts by path, which puts each folder before its contents. */
 void tree_sort(struct image_tree *tree);

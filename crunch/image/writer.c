@@ -87,11 +87,11 @@ static bool write_file(const struct writer *writer, const struct image_file *fil
 static struct link_group **group_links(struct arena *arena, const struct image_tree *tree)
 {
 	struct link_group **groups = ARENA_ARRAY(arena, struct link_group *, tree->files.count);
-	struct map by_identity = { 0 };
+	struct map by_identity = {};
 
 	for (size_t i = 0; i < tree->files.count; i++) {
 		const struct image_file *file = tree->files.items[i];
-		void *alone = NULL, **slot = &alone;
+		void *alone = nullptr, **slot = &alone;
 
 		if (file->identity.inode)
 			slot = map_slot(arena, &by_identity, &file->identity,

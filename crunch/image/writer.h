@@ -5,5 +5,5 @@
 #include "image/tree.h"
 
 /* The tree is sorted. The file at path keeps its old contents unless this succeeds. */
-bool writer_run(struct arena *arena, struct diag *diag, const struct image_tree *tree,
-                struct image_format format, time_t date, const char *path);
+[[nodiscard]] bool writer_run(struct arena *arena, struct diag *diag, const struct image_tree *tree,
+                              struct image_format format, time_t date, const char *path);

@@ -57,7 +57,7 @@ static bool make_link(struct arena *arena, struct diag *diag, const char *path, 
 static bool apply(struct arena *arena, struct diag *diag, const struct install_plan *plan,
                   const struct manifest *manifest, const struct install_options *options)
 {
-	struct output output = { 0 };
+	struct output output = {};
 	bool ok = true;
 
 	VEC_EACH (folder, &plan->folders)

@@ -16,8 +16,9 @@ struct install_options {
 	bool tree;     /* each name in its own folder, such as bin or sbin */
 	bool force;    /* replace files that are not this binary's */
 	bool dry_run;
-	FILE *log; /* receives a line for each change, or NULL */
+	FILE *log; /* receives a line for each change, or null */
 };
 
 /* False after reporting. If a file is in the way, nothing has changed. */
-bool install_run(struct arena *arena, struct diag *diag, const struct install_options *options);
+[[nodiscard]] bool install_run(struct arena *arena, struct diag *diag,
+                               const struct install_options *options);

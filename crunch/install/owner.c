@@ -12,13 +12,13 @@ static const struct build foreign;
 static const struct build *read_build(struct owner *owner, const char *path)
 {
 	struct arena *scratch = arena_new();
-	const struct manifest *manifest = NULL;
+	const struct manifest *manifest = nullptr;
 	const char *problem, *bytes;
 	size_t size;
 	const struct executable *executable = executable_open(scratch, path, &problem);
 
 	if (executable && (bytes = executable_section(executable, MANIFEST_SECTION, &size)))
-		manifest = manifest_decode(owner->arena, &(struct diag){ 0 }, path, bytes, size);
+		manifest = manifest_decode(owner->arena, &(struct diag){}, path, bytes, size);
 	arena_free(scratch);
 	if (!manifest || strcmp(manifest->binary, owner->name) != 0)
 		return &foreign;
@@ -36,11 +36,11 @@ const struct build *owner_find_build(struct owner *owner, const char *path,
 	const unsigned long long inode[] = { status->st_dev, status->st_ino };
 
 	if (!S_ISREG(status->st_mode))
-		return NULL;
+		return nullptr;
 	void **known = map_slot(owner->arena, &owner->by_inode, inode, sizeof(inode));
 	if (!*known)
 		*known = (void *)read_build(owner, path);
-	return *known == &foreign ? NULL : *known;
+	return *known == &foreign ? nullptr : *known;
 }
 
 bool owner_made_symlink(const struct owner *owner, const char *path)

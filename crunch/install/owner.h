@@ -23,7 +23,7 @@ struct owner {
 	struct map by_inode;              /* private */
 };
 
-/* The build that the file at path is, or NULL. status is from lstat. */
+/* The build that the file at path is, or null. status is from lstat. */
 const struct build *owner_find_build(struct owner *owner, const char *path,
                                      const struct stat *status);
 /* Whether path is the symlink that an installation would make there. */

@@ -23,7 +23,7 @@ struct placement placement_make(struct arena *arena, const struct manifest *mani
 
 const char *placement_link_text(struct arena *arena, const char *link, const char *target)
 {
-	struct words parts = { 0 };
+	struct words parts = {};
 	size_t common = 0;
 
 	for (size_t i = 0; link[i] && link[i] == target[i]; i++)

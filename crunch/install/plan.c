@@ -25,7 +25,7 @@ struct planner {
 	bool forceable;
 };
 
-/* Like realpath, but the end of the path may be missing. NULL with errno set on failure. */
+/* Like realpath, but the end of the path may be missing. Null with errno set on failure. */
 static const char *real_folder(struct arena *arena, const char *path)
 {
 	char real[PATH_MAX];
@@ -35,10 +35,10 @@ static const char *real_folder(struct arena *arena, const char *path)
 		if (file_is_folder(real))
 			return arena_strdup(arena, real);
 		errno = ENOTDIR;
-		return NULL;
+		return nullptr;
 	}
 	if (errno != ENOENT || lstat(path, &status) == 0 || TEXT_IS(path, "", "."))
-		return NULL;
+		return nullptr;
 	const char *parent = real_folder(arena, path_folder(arena, path));
 	char *name = arena_strdup(arena, path);
 	while (text_ends_with(name, "/"))
@@ -46,10 +46,10 @@ static const char *real_folder(struct arena *arena, const char *path)
 	if (!parent || TEXT_IS(path_base(name), "."))
 		return parent;
 	errno = ENOENT;
-	return TEXT_IS(path_base(name), "..") ? NULL : path_join(arena, parent, path_base(name));
+	return TEXT_IS(path_base(name), "..") ? nullptr : path_join(arena, parent, path_base(name));
 }
 
-/* The real path of a folder of the installation, or NULL with errno set: EXDEV if outside. */
+/* The real path of a folder of the installation, or null with errno set: EXDEV if outside. */
 static const char *find_folder(struct planner *planner, const char *folder)
 {
 	const char *real = map_get(&planner->folders, folder);
@@ -59,7 +59,7 @@ static const char *find_folder(struct planner *planner, const char *folder)
 	real = real_folder(planner->arena, path_join(planner->arena, planner->root, folder));
 	if (real && !path_is_under(real, planner->root)) {
 		errno = EXDEV;
-		return NULL;
+		return nullptr;
 	}
 	if (real)
 		map_put(planner->arena, &planner->folders, folder, real);
@@ -79,7 +79,7 @@ static const char *locate(struct planner *planner, const char *path)
 		           "cannot install there: %s",
 		           cause == EXDEV ? "a symlink leads outside the install folder"
 		                          : strerror(cause));
-		return NULL;
+		return nullptr;
 	}
 	if (!map_get(&planner->missing, real) && !file_is_folder(real)) {
 		words_add(arena, &planner->plan->folders, real);
@@ -135,7 +135,7 @@ static bool is_stale(struct planner *planner, const char *folder, const char *na
 		return planner->plan->in_place &&
 		       (planner->has_symlinks || planner->options->symlinks);
 	/* A backup copy, or a link under a name of the user's, is in no manifest. */
-	const struct manifest_name *listed = build ? map_get(&build->names, name) : NULL;
+	const struct manifest_name *listed = build ? map_get(&build->names, name) : nullptr;
 	if (!listed || listed->hidden)
 		return false;
 	const char *home = find_folder(planner, planner->options->tree ? listed->folder : "");
@@ -150,7 +150,7 @@ static void scan_folder(struct planner *planner, const char *folder)
 	if (!real || map_get(&planner->scanned, real))
 		return;
 	map_put(planner->arena, &planner->scanned, real, real);
-	int count = scandir(real, &entries, NULL, alphasort);
+	int count = scandir(real, &entries, nullptr, alphasort);
 	if (count < 0) {
 		if (errno != ENOENT)
 			diag_warning(planner->diag, IN_FILE(real),
@@ -216,25 +216,25 @@ struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
 	struct planner planner = { .arena = arena, .diag = diag, .options = options, .plan = plan };
 	const struct placement placement = placement_make(arena, manifest, options->tree, "");
 	const unsigned errors = diag->errors;
-	struct words links = { 0 };
+	struct words links = {};
 
 	planner.root = real_folder(arena, options->folder);
 	if (!planner.root) {
 		diag_error(diag, IN_FILE(options->folder), "cannot install there: %m");
-		return NULL;
+		return nullptr;
 	}
 	plan->binary = locate(&planner, placement.binary);
 	for (size_t i = 0; diag->errors == errors && i < placement.links.count; i++)
 		words_add(arena, &links, locate(&planner, placement.links.items[i]));
 	if (diag->errors != errors)
-		return NULL;
+		return nullptr;
 	planner.owner =
 		(struct owner){ .arena = arena, .name = manifest->binary, .path = plan->binary };
 	plan_files(&planner, &links);
 	if (diag->errors != errors) {
 		diag_note(diag, "nothing was changed%s",
 		          planner.forceable ? "; to replace others' files, add --force" : "");
-		return NULL;
+		return nullptr;
 	}
 	find_stale(&planner);
 	return plan;

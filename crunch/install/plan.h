@@ -12,7 +12,7 @@ struct install_plan {
 	struct words stale;   /* to remove */
 };
 
-/* NULL after reporting every file that is in the way. */
-struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
-                                       const struct manifest *manifest,
-                                       const struct install_options *options);
+/* Null after reporting every file that is in the way. */
+[[nodiscard]] struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
+                                                     const struct manifest *manifest,
+                                                     const struct install_options *options);

@@ -10,7 +10,7 @@
 enum { MEDIUM = 2048 };
 
 /* A variable goes before the arena if a run touches it with this chance for each byte. */
-#define WORTH_PACKING 0.00005F
+constexpr float WORTH_PACKING = 0.00005F;
 
 enum rank { RANK_HOT, RANK_EDATA, RANK_ARENA, RANK_COLD, RANK_END };
 
@@ -21,10 +21,7 @@ struct cell {
 	uint64_t size, align;
 };
 
-struct cells {
-	struct cell *items;
-	size_t count, capacity;
-};
+VEC_NAMED(cells, struct cell);
 
 static int by_rank(const void *a, const void *b)
 {
@@ -75,7 +72,7 @@ static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 	const struct layout *layout = plan->layout;
 	bool *initialised = ARENA_ARRAY(plan->arena, bool, layout->units.count);
 	const float *heat = plan_unit_heat(plan);
-	struct cells cells = { 0 };
+	struct cells cells = {};
 
 	VEC_EACH (image, &plan->images)
 		initialised[image->cell] = true;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#define COLD 0.002F
-#define INDEPENDENCE 0.3F /* of the units of a group: 0 if they always run together */
+constexpr float COLD = 0.002F;
+constexpr float INDEPENDENCE = 0.3F; /* of the units of a group: 0 if they always run together */
 
 /* What one program has to itself is not cut so small, since it takes a window of its own anyway. */
 enum { MAX_SHARED_GROUP = 8192 };
@@ -59,9 +59,9 @@ struct groups groups_make(struct plan *plan, uint64_t limit)
 	const struct layout *layout = plan->layout;
 	const float *heat = plan_unit_heat(plan);
 	uint32_t *group_of = ARENA_ARRAY(plan->arena, uint32_t, layout->units.count);
-	VEC(struct item) warm = { 0 }, cold = { 0 };
-	struct groups groups = { 0 };
-	struct map cohorts = { 0 };
+	VEC(struct item) warm = {}, cold = {};
+	struct groups groups = {};
+	struct map cohorts = {};
 
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
@@ -83,7 +83,7 @@ struct groups groups_make(struct plan *plan, uint64_t limit)
 	VEC_EACH (item, &cold)
 		VEC_PUSH(plan->arena, &groups.cold, item->unit);
 	VEC_SORT(&warm, by_group);
-	struct group *group = NULL;
+	struct group *group = nullptr;
 	VEC_EACH (item, &warm) {
 		const struct unit *unit = &layout->units.items[item->unit];
 		uint64_t size = unit->piece->size + unit->align / 2 + 1;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 /* The entry's tables hold 32-bit addresses and offsets, and ordinary code reaches only 2 GiB. */
-#define MAX_FILE_ZONE ((uint64_t)2000 << 20)
+constexpr uint64_t MAX_FILE_ZONE = 2000ULL << 20;
 
 static void gather_touches(struct plan *plan)
 {
@@ -72,7 +72,7 @@ struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
 	VEC_RESERVE(arena, &layout->units, sharing->units.count + 4 * options->config->names.count);
 	VEC_EACH (unit, &sharing->units) {
 		VEC_PUSH(arena, &layout->units, *unit);
-		VEC_PUSH(arena, &layout->spots, (struct spot){ 0 });
+		VEC_PUSH(arena, &layout->spots, (struct spot){});
 	}
 	for (int zone = 0; zone < ZONE_COUNT; zone++)
 		layout->zones[zone].align = 1;
@@ -81,7 +81,7 @@ struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
 	plan_data(&plan);
 	plan_startup(&plan);
 	plan_text(&plan);
-	return check_limits(diag, &plan) ? layout : NULL;
+	return check_limits(diag, &plan) ? layout : nullptr;
 }
 
 static void dump_unit(FILE *stream, const struct layout *layout, uint32_t index)

@@ -21,10 +21,7 @@ struct extent {
 	uint64_t size, align;
 };
 
-struct unit_list {
-	uint32_t *items;
-	size_t count, capacity;
-};
+VEC_NAMED(unit_list, uint32_t);
 
 struct layout {
 	const struct sharing *sharing;
@@ -43,7 +40,7 @@ struct layout_options {
 	bool link_order;   /* do not order the text by heat */
 };
 
-/* NULL after reporting. */
-struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
-                          const struct layout_options *options);
+/* Null after reporting. */
+[[nodiscard]] struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
+                                        const struct layout_options *options);
 void layout_dump(FILE *stream, const struct layout *layout);

@@ -14,7 +14,7 @@ enum {
 };
 
 /* A program's chance of touching the window must grow this much before the gains are redone. */
-#define STEP 0.05F
+constexpr float STEP = 0.05F;
 
 struct candidate {
 	const struct group *group;
@@ -75,7 +75,7 @@ static void attract(struct packer *packer, struct visitor *visitor, float chance
 
 static struct candidate *choose(struct packer *packer, uint64_t room)
 {
-	struct candidate *best = NULL;
+	struct candidate *best = nullptr;
 	float best_score = 0;
 	size_t kept = 0;
 
@@ -101,7 +101,7 @@ static struct candidate *choose(struct packer *packer, uint64_t room)
 	if (best || packer->next_seed == packer->by_urgency.count)
 		return best;
 	best = packer->by_urgency.items[packer->next_seed];
-	return best->group->size <= room ? best : NULL;
+	return best->group->size <= room ? best : nullptr;
 }
 
 static uint64_t room_in_window(const struct packer *packer)
@@ -127,7 +127,7 @@ static bool put_cold(struct packer *packer, uint64_t bytes)
 /* A group that fits nowhere, or a window that cannot be filled, makes two windows one. */
 static void fill_window(struct packer *packer)
 {
-	struct unit_list units = { 0 };
+	struct unit_list units = {};
 	uint64_t room = room_in_window(packer), end = packer->zone->size + room;
 
 	if (room < SLACK || !choose(packer, room - SLACK))

@@ -31,7 +31,7 @@ static uint64_t take(struct overlay *overlay, const struct users *users, uint64_
 {
 	uint64_t end = align_up(offset + size, GRAIN);
 	uint64_t first = (offset - overlay->base) / GRAIN, last = (end - overlay->base) / GRAIN;
-	uint64_t mask[WORDS] = { 0 };
+	uint64_t mask[WORDS] = {};
 
 	for (uint64_t grain = first; grain < last && grain < GRAINS; grain++)
 		mask[grain / 64] |= (uint64_t)1 << grain % 64;
@@ -58,7 +58,7 @@ uint64_t overlay_append(struct overlay *overlay, const struct users *users, uint
 uint64_t overlay_place(struct overlay *overlay, const struct users *users, uint64_t size,
                        uint64_t align)
 {
-	uint64_t taken[WORDS] = { 0 };
+	uint64_t taken[WORDS] = {};
 	uint64_t grains = align_up(size, GRAIN) / GRAIN, start = 0;
 
 	if (size >= TRACKED || align >= TRACKED || size == 0)

@@ -4,7 +4,7 @@
 #include "layout/layout.h"
 
 /* The kernel maps a file into a process this much at a time: 16 pages around each fault. */
-#define WINDOW ((uint64_t)64 << 10)
+constexpr uint64_t WINDOW = 64ULL << 10;
 
 struct touch {
 	uint32_t unit;

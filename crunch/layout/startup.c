@@ -22,10 +22,7 @@ struct word {
 	const struct edge *edge;
 };
 
-struct words_to_copy {
-	struct word *items;
-	size_t count, capacity;
-};
+VEC_NAMED(words_to_copy, struct word);
 
 /* The initial values that one set of programs, and no other, has. */
 struct cohort {
@@ -102,7 +99,7 @@ static uint32_t table_finish(struct table *table, struct users users)
 	                        .edges = table->edges.items,
 	                        .align = 4,
 	                        .users = users });
-	VEC_PUSH(plan->arena, &layout->spots, (struct spot){ 0 });
+	VEC_PUSH(plan->arena, &layout->spots, (struct spot){});
 	return layout->units.count - 1;
 }
 
@@ -134,7 +131,7 @@ static void add_words(struct plan *plan, struct words_to_copy *words, const stru
 	for (size_t i = 0; i < piece->relocs.count; i++)
 		relocs[piece->relocs.items[i].offset / 4] = i + 1;
 	for (uint64_t i = 0, patched = 0, replaced = 0; i < count; i++) {
-		uint8_t bytes[4] = { 0 };
+		uint8_t bytes[4] = {};
 
 		memcpy(bytes, piece->bytes + 4 * i,
 		       piece->size - 4 * i < 4 ? piece->size - 4 * i : 4);
@@ -196,7 +193,7 @@ static void assign_cohort(struct plan *plan, struct copies *copies, const struct
 		return;
 	}
 	struct table table = table_start(plan, "crunch_image");
-	struct words_to_copy words = { 0 };
+	struct words_to_copy words = {};
 	VEC_EACH (image, &cohort->images)
 		add_words(plan, &words, *image, users->items[0]);
 	put_runs(&table, &words);
@@ -209,8 +206,8 @@ static struct copies *gather_images(struct plan *plan)
 {
 	struct copies *copies =
 		ARENA_ARRAY(plan->arena, struct copies, plan->graph->programs.count);
-	VEC(struct cohort) cohorts = { 0 };
-	struct map numbers = { 0 };
+	VEC(struct cohort) cohorts = {};
+	struct map numbers = {};
 
 	VEC_EACH (image, &plan->images) {
 		if (image->piece->kind == PIECE_TLS) {
@@ -310,8 +307,8 @@ void plan_startup(struct plan *plan)
 	const struct config *config = plan->options->config;
 	struct copies *copies = gather_images(plan);
 	uint32_t *programs = ARENA_ARRAY(plan->arena, uint32_t, plan->graph->programs.count);
-	struct users everyone = { 0 };
-	VEC(struct crunch_slot) slots = { 0 };
+	struct users everyone = {};
+	VEC(struct crunch_slot) slots = {};
 
 	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
 		programs[i] = make_program(plan, i, &copies[i]);

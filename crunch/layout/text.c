@@ -41,7 +41,7 @@ static void plug_gap(struct plan *plan, struct unit_list *plugs, uint64_t align)
 void text_append_all(struct plan *plan, uint32_t *indices, size_t count)
 {
 	struct unit *units = plan->layout->units.items;
-	struct unit_list plugs[LARGEST_PLUG + 1] = { 0 };
+	struct unit_list plugs[LARGEST_PLUG + 1] = {};
 
 	if (count)
 		qsort_r(indices, count, sizeof(*indices), by_shape, units);

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-enum { MAX_SCRIPT_SIZE = 1 << 20 };
+static const char script_text[] = {
+#embed "../../linker-scripts/static.ld" suffix(, 0)
+};
 
 struct linker {
 	struct arena *arena;
@@ -18,11 +20,9 @@ struct linker {
 };
 
 /* Drops the lines that end with an "if PART" comment, for parts that are absent. */
-static const char *write_script(struct linker *linker, const struct emitted *emitted,
-                                struct stamp *stamp)
+static const char *write_script(struct linker *linker, const struct emitted *emitted)
 {
 	struct arena *arena = linker->arena;
-	const char *source = path_of_data(arena, "linker-scripts/static.ld");
 	const char *path = path_join(arena, linker->paths->work, "crunch.ld");
 	const struct {
 		const char *comment;
@@ -35,14 +35,9 @@ static const char *write_script(struct linker *linker, const struct emitted *emi
 		{ "/* if frames */", emitted->has_frames },
 		{ "/* if frame-header */", linker->frame_header },
 	};
-	struct words lines = { 0 };
+	struct words lines = {};
 
-	stamp_add(arena, stamp, source);
-	char *text = file_read(arena, source, MAX_SCRIPT_SIZE, NULL);
-	if (!text) {
-		diag_error(linker->diag, IN_FILE(source), "cannot read: %m");
-		return NULL;
-	}
+	char *text = arena_strdup(arena, script_text);
 	for (const char *line; (line = strsep(&text, "\n"));) {
 		for (size_t i = 0; i < COUNT_OF(conditions); i++)
 			if (!conditions[i].holds && text_ends_with(line, conditions[i].comment))
@@ -50,7 +45,7 @@ static const char *write_script(struct linker *linker, const struct emitted *emi
 		words_add(arena, &lines, line);
 	}
 	text = words_join(arena, &lines, "\n");
-	return file_write(arena, linker->diag, path, text, strlen(text), 0666) ? path : NULL;
+	return file_write(arena, linker->diag, path, text, strlen(text), 0666) ? path : nullptr;
 }
 
 static void add_once(struct arena *arena, struct words *words, const char *word)
@@ -62,7 +57,7 @@ static void add_once(struct arena *arena, struct words *words, const char *word)
 /* The libraries that any program uses, and the functions that run the chosen one's constructors. */
 static void add_dynamic_args(struct linker *linker, struct words *argv)
 {
-	struct words libraries = { 0 };
+	struct words libraries = {};
 
 	WORDS_ADD(linker->arena, argv, "-no-pie",
 	          "-Wl,-e,crunch_start,-init,crunch_initialize,-fini,crunch_finalize",
@@ -73,15 +68,15 @@ static void add_dynamic_args(struct linker *linker, struct words *argv)
 	words_add_all(linker->arena, argv, &libraries);
 }
 
-static bool make_command(struct linker *linker, const struct emitted *emitted, struct stamp *stamp,
-                         struct words *argv)
+static bool make_command(struct linker *linker, const struct emitted *emitted, struct words *argv)
 {
 	struct arena *arena = linker->arena;
-	struct words flags = { 0 };
+	struct words flags = {};
 
 	VEC_EACH (program, &linker->graph->programs) {
 		linker->frame_header |=
-			program->resolution->link->frame_header && emitted->has_frames;
+			emitted->has_frames &&
+			(program->finds_frames || program->resolution->link->frame_header);
 		VEC_EACH (flag, &program->resolution->link->final_flags)
 			add_once(arena, &flags, *flag);
 	}
@@ -94,11 +89,11 @@ static bool make_command(struct linker *linker, const struct emitted *emitted, s
 		add_dynamic_args(linker, argv);
 		return true;
 	}
-	const char *script = write_script(linker, emitted, stamp);
+	const char *script = write_script(linker, emitted);
 	/* musl-gcc names a dynamic linker even with -static, and lld would obey it. */
 	WORDS_ADD(arena, argv, "-static", "-Wl,--no-dynamic-linker,-z,norelro", "-Xlinker", "-T",
 	          "-Xlinker", script);
-	return script != NULL;
+	return script != nullptr;
 }
 
 static const char *find_fault(const struct linker *linker, const struct executable *executable)
@@ -114,17 +109,17 @@ static const char *find_fault(const struct linker *linker, const struct executab
 		loads += segment->p_type == PT_LOAD;
 		stack_marked |= segment->p_type == PT_GNU_STACK;
 	}
-	if ((executable->interpreter != NULL) != dynamic)
+	if ((executable->interpreter != nullptr) != dynamic)
 		return dynamic ? "names no dynamic loader" : "needs a dynamic loader";
 	if (!stack_marked || (!dynamic && loads != 2))
 		return "does not have the segments of our linker script";
-	return executable_section(executable, MANIFEST_SECTION, &size) ? NULL
+	return executable_section(executable, MANIFEST_SECTION, &size) ? nullptr
 	                                                               : "has lost its manifest";
 }
 
 static bool install(struct linker *linker, const char *path)
 {
-	const char *problem = NULL;
+	const char *problem = nullptr;
 	const struct executable *executable = executable_open(linker->arena, path, &problem);
 
 	if (executable)
@@ -138,7 +133,7 @@ static bool install(struct linker *linker, const char *path)
 }
 
 bool final_link(struct diag *diag, const struct graph *graph, const struct emitted *emitted,
-                const struct final_paths *paths, struct stamp *stamp, unsigned jobs)
+                const struct final_paths *paths, unsigned jobs)
 {
 	struct arena *arena = graph->model->arena;
 	struct linker linker = { arena, diag, graph, graph->programs.items[0].resolution->link,
@@ -146,9 +141,9 @@ bool final_link(struct diag *diag, const struct graph *graph, const struct emitt
 	/* Linking twice needs no strip for the target, and the two run at once. */
 	const char *outputs[] = { paths->twin, paths->stripped };
 	struct jobs *pending = jobs_new(arena, diag, jobs);
-	struct words command = { 0 };
+	struct words command = {};
 
-	if (!make_command(&linker, emitted, stamp, &command))
+	if (!make_command(&linker, emitted, &command))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(outputs); i++) {
 		struct task task = { .what = "the final link" };
@@ -157,7 +152,7 @@ bool final_link(struct diag *diag, const struct graph *graph, const struct emitt
 		process->folder = linker.first->line->folder;
 		process->log = arena_printf(arena, "%s.log", outputs[i]);
 		words_add_all(arena, &process->argv, &command);
-		WORDS_ADD(arena, &process->argv, "-o", outputs[i], i ? "-s" : NULL);
+		WORDS_ADD(arena, &process->argv, "-o", outputs[i], i ? "-s" : nullptr);
 		jobs_add(pending, &task);
 	}
 	return jobs_run(pending) && install(&linker, outputs[1]);

@@ -7,6 +7,7 @@ struct final_paths {
 	const char *work, *twin, *stripped, *output;
 };
 
-/* Adds the files that it reads to the stamp. False after reporting, with the output untouched. */
-bool final_link(struct diag *diag, const struct graph *graph, const struct emitted *emitted,
-                const struct final_paths *paths, struct stamp *stamp, unsigned jobs);
+/* False after reporting, with the output untouched. */
+[[nodiscard]] bool final_link(struct diag *diag, const struct graph *graph,
+                              const struct emitted *emitted, const struct final_paths *paths,
+                              unsigned jobs);

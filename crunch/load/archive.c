@@ -29,7 +29,7 @@ static size_t decimal(const char *field, size_t width)
 	char text[sizeof(struct ar_hdr)] = "";
 
 	memcpy(text, field, width);
-	return *text >= '0' && *text <= '9' ? strtoull(text, NULL, 10) : SIZE_MAX;
+	return *text >= '0' && *text <= '9' ? strtoull(text, nullptr, 10) : SIZE_MAX;
 }
 
 static const char *member_name(struct parser *parser, const struct ar_hdr *header)
@@ -41,11 +41,11 @@ static const char *member_name(struct parser *parser, const struct ar_hdr *heade
 		size_t offset = decimal(name + 1, length - 1);
 
 		if (offset >= parser->long_names.size)
-			return NULL;
+			return nullptr;
 		name = parser->long_names.bytes + offset;
 		const char *end = memchr(name, '\n', parser->long_names.size - offset);
 		if (!end)
-			return NULL;
+			return nullptr;
 		length = end - name;
 	}
 	while (length && name[length - 1] == ' ')
@@ -81,7 +81,7 @@ static const char *read_members(struct parser *parser, char *bytes, size_t size)
 			member.name = member_name(parser, header);
 			if (!member.name)
 				return "a member's name is damaged";
-			member.bytes = thin ? NULL : contents.bytes;
+			member.bytes = thin ? nullptr : contents.bytes;
 			contents.size = thin ? 0 : contents.size;
 			VEC_PUSH(parser->model->arena, &parser->archive->members, member);
 		}
@@ -89,7 +89,7 @@ static const char *read_members(struct parser *parser, char *bytes, size_t size)
 			return "it is truncated";
 		at += contents.size;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static uint64_t big_endian(const char *bytes, size_t width)
@@ -132,7 +132,7 @@ static const char *read_index(struct parser *parser)
 		name += strlen(name) + 1;
 	}
 	archive->has_index = true;
-	return NULL;
+	return nullptr;
 }
 
 struct archive *archive_parse(struct model *model, struct diag *diag, const char *path, char *bytes,
@@ -149,5 +149,5 @@ struct archive *archive_parse(struct model *model, struct diag *diag, const char
 	if (!problem)
 		return parser.archive;
 	diag_error(diag, IN_FILE(path), "cannot use this archive: %s", problem);
-	return NULL;
+	return nullptr;
 }

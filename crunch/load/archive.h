@@ -6,7 +6,7 @@
 struct archive_member {
 	const char *name; /* in a thin archive, a path from the archive's folder */
 	uint64_t offset;  /* of its header */
-	void *bytes;      /* NULL in a thin archive */
+	void *bytes;      /* null in a thin archive */
 	size_t size;
 	const struct object *object; /* once it is loaded */
 };
@@ -24,6 +24,6 @@ struct archive {
 };
 
 bool archive_has_magic(const void *bytes, size_t size);
-/* The bytes are borrowed. NULL after reporting. */
-struct archive *archive_parse(struct model *model, struct diag *diag, const char *path, char *bytes,
-                              size_t size);
+/* The bytes are borrowed. Null after reporting. */
+[[nodiscard]] struct archive *archive_parse(struct model *model, struct diag *diag,
+                                            const char *path, char *bytes, size_t size);

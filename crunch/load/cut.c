@@ -31,7 +31,7 @@ static bool is_terminator(const uint8_t *bytes, uint64_t width)
 struct cuts cut_mergeable(struct model *model, const struct piece *whole,
                           const struct table_section *section)
 {
-	struct cuts cuts = { 0 };
+	struct cuts cuts = {};
 	uint64_t width = section->entry_size;
 	bool strings = section->flags & SHF_STRINGS;
 

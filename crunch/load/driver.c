@@ -2,13 +2,11 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "driver/arguments.h"
+#include "driver/question.h"
 
+#include <errno.h>
 #include <string.h>
-
-/* Stands for the program's own inputs in the question, and so shows their place in the answer. */
-#define MARKER "--crunch-inputs"
-
-enum { MAX_RESPONSE_DEPTH = 32, MAX_RESPONSE_SIZE = 64 << 20 };
 
 struct answer {
 	enum linker_kind linker;
@@ -21,117 +19,24 @@ struct sorted {
 	struct words flags;   /* for the driver */
 	struct words folders; /* -L, which the driver puts before its own */
 	struct words inputs;  /* for the linker, in order */
+	bool static_pie;
 };
-
-static bool read_responses(struct pool *pool, const char *folder, const struct words *args,
-                           struct words *all, int *budget)
-{
-	VEC_EACH (arg, args) {
-		if (**arg != '@') {
-			words_add(pool->arena, all, *arg);
-			continue;
-		}
-		const char *path = path_join(pool->arena, folder, *arg + 1);
-		stamp_add(pool->arena, &pool->stamp, path);
-		const char *text = file_read(pool->arena, path, MAX_RESPONSE_SIZE, NULL);
-		if (!text)
-			return diag_error(pool->diag, IN_FILE(path),
-			                  "cannot read the response file: %m");
-		if (--*budget < 0)
-			return diag_error(pool->diag, IN_FILE(path),
-			                  "response files name each other in a loop");
-		struct words more = words_split(pool->arena, text);
-		if (!read_responses(pool, folder, &more, all, budget))
-			return false;
-		++*budget;
-	}
-	return true;
-}
-
-/* Appends args to all, with each @FILE replaced by the words in it. */
-static bool read_response_files(struct pool *pool, const char *folder, const struct words *args,
-                                struct words *all)
-{
-	int budget = MAX_RESPONSE_DEPTH;
-
-	return read_responses(pool, folder, args, all, &budget);
-}
-
-static bool has_prefix(const char *word, const char *const *prefixes)
-{
-	for (; *prefixes; prefixes++)
-		if (text_after(word, *prefixes))
-			return true;
-	return false;
-}
-
-/* Flags that only compiling reads, and those that our choice of a fixed address replaces. */
-static bool is_irrelevant(const char *flag)
-{
-	static const char *const prefixes[] = {
-		"-W", "-D", "-U", "-I", "-std=", "-M", "-ffile-prefix-map=", "-fdebug-prefix-map=",
-		NULL
-	};
-
-	return has_prefix(flag, prefixes) ||
-	       TEXT_IS(flag, "-static", "-pie", "-no-pie", "-s", "-v", "-pipe", "-rdynamic");
-}
 
 static void sort_args(struct arena *arena, const struct words *args, struct sorted *sorted)
 {
-	for (size_t i = 0; i < args->count; i++) {
-		const char *arg = args->items[i],
-			   *next = i + 1 < args->count ? args->items[i + 1] : NULL, *rest;
+	struct arguments arguments = arguments_parse(arena, args);
 
-		if (next && TEXT_IS(arg, "-L", "-l", "-u", "-z", "-e", "-T")) {
-			WORDS_ADD(arena, arg[1] == 'L' ? &sorted->folders : &sorted->inputs, arg,
-			          next);
-			i++;
-		} else if (next && strcmp(arg, "-Xlinker") == 0) {
-			words_add(arena, &sorted->inputs, args->items[++i]);
-		} else if (next && TEXT_IS(arg, "-o", "-x", "-D", "-U", "-I", "-MF", "-MT", "-MQ",
-		                           "-include", "-isystem", "-idirafter", "-iquote")) {
-			i++;
-		} else if (next && TEXT_IS(arg, "-B", "-target", "-specs", "--sysroot", "--param",
-		                           "-isysroot", "-mllvm", "-Xclang", "-Xassembler")) {
-			WORDS_ADD(arena, &sorted->flags, arg, args->items[++i]);
-		} else if ((rest = text_after(arg, "-Wl,"))) {
-			for (char *list = arena_strdup(arena, rest); list;) {
-				const char *word = strsep(&list, ",");
+	VEC_EACH (argument, &arguments) {
+		uint32_t kind = 1U << argument->kind;
 
-				if (*word)
-					words_add(arena, &sorted->inputs, word);
-			}
-		} else if (text_after(arg, "-L")) {
-			words_add(arena, &sorted->folders, arg);
-		} else if (arg[0] != '-' || arg[1] == 'l') {
-			words_add(arena, &sorted->inputs, arg);
-		} else if (!is_irrelevant(arg)) {
-			words_add(arena, &sorted->flags, arg);
-		}
+		if (kind & KIND(FOLDER))
+			argument_add_for_linker(arena, &sorted->folders, argument);
+		else if (kind & (KIND(INPUT) | KIND(SOURCE) | KIND(LIBRARY) | KIND(LINKER)))
+			argument_add_for_linker(arena, &sorted->inputs, argument);
+		else if (kind & (KINDS_GENERAL | KIND(LINK) | KIND(PARTIAL)))
+			argument_add(arena, &sorted->flags, argument);
+		sorted->static_pie |= strcmp(argument->option, "-static-pie") == 0;
 	}
-}
-
-static struct words toolchain_of(struct arena *arena, const struct words *driver,
-                                 const struct words *flags)
-{
-	static const char *const prefixes[] = {
-		"-m",     "-B",      "-fuse-ld=",       "--ld-path=", "--target", "--sysroot",
-		"-specs", "--specs", "--gcc-toolchain", "-target",    NULL
-	};
-	struct words toolchain = { 0 };
-
-	words_add_all(arena, &toolchain, driver);
-	for (size_t i = 0; i < flags->count; i++) {
-		const char *flag = flags->items[i];
-
-		if (has_prefix(flag, prefixes))
-			words_add(arena, &toolchain, flag);
-		if (TEXT_IS(flag, "-B", "-target", "-specs", "--sysroot", "-mllvm") &&
-		    i + 1 < flags->count)
-			words_add(arena, &toolchain, flags->items[++i]);
-	}
-	return toolchain;
 }
 
 /* Only the linker itself knows what "ld" is. */
@@ -154,7 +59,7 @@ static bool identify_linker(struct drivers *drivers, const struct link_line *lin
 	map_put(pool->arena, &drivers->answers, key, text);
 	const char *lld = strstr(text, "LLD ");
 	answer->linker = lld ? LINKER_LLD : LINKER_GNU;
-	answer->commons_pull = !lld || strtol(lld + strlen("LLD "), NULL, 10) < 15;
+	answer->commons_pull = !lld || strtol(lld + strlen("LLD "), nullptr, 10) < 15;
 	if (lld || strstr(text, "GNU ld ("))
 		return true;
 	diag_error(pool->diag, line->place, "cannot use %s: it does not follow our linker script",
@@ -175,30 +80,28 @@ static const struct answer *ask(struct drivers *drivers, const struct link_line 
 	words_add_all(arena, &process.argv, &line->driver);
 	words_add_all(arena, &process.argv, flags);
 	WORDS_ADD(arena, &process.argv, drivers->dynamic ? "-no-pie" : "-static", "-###",
-	          "-Wl," MARKER);
+	          "-Wl," QUESTION_MARKER);
 	const char *key = words_quote(arena, &process.argv);
 	struct answer *answer = map_get(&drivers->answers, key);
 	if (answer)
 		return answer;
 
 	stamp_add_command(arena, &pool->stamp, &line->driver);
-	char *text =
-		process_output(arena, pool->diag, line->place, "asking the compiler", &process);
-	if (!text)
-		return NULL;
+	const char *text = process_output(arena, &(struct diag){}, line->place, "", &process);
 	answer = ARENA_NEW(arena, struct answer);
-	answer->clang = strstr(text, "clang version") != NULL;
-	for (char *command; (command = strsep(&text, "\n"));)
-		if (*command == ' ' && strstr(command, MARKER))
-			answer->args = words_split(arena, command);
+	answer->args = question_link_command(arena, text ? text : "");
 	if (!answer->args.count) {
-		diag_error(pool->diag, line->place, "'%s' shows no link command when given -###",
-		           words_quote(arena, &line->driver));
-		diag_note(pool->diag, "the compiler must be gcc or clang, or a wrapper of one");
-		return NULL;
+		/* If the driver is not at fault, the flags are. */
+		if (question_check_driver(arena, pool->diag, line->place, &line->driver) &&
+		    process_output(arena, pool->diag, line->place, "asking the compiler", &process))
+			diag_error(pool->diag, line->place,
+			           "with these flags the compiler does not link: %s",
+			           words_quote(arena, flags));
+		return nullptr;
 	}
+	answer->clang = strstr(text, "clang version") != nullptr;
 	if (!identify_linker(drivers, line, toolchain, answer))
-		return NULL;
+		return nullptr;
 	map_put(arena, &drivers->answers, key, answer);
 	return answer;
 }
@@ -208,19 +111,28 @@ bool driver_expand(struct drivers *drivers, const char *program, const struct li
 {
 	struct pool *pool = drivers->pool;
 	struct arena *arena = pool->arena;
-	struct sorted sorted = { 0 };
+	struct sorted sorted = {};
+	struct words responses = {};
 
-	*call = (struct linker_call){ 0 };
-	if (!read_response_files(pool, line->folder, &line->args, &call->driver_args))
-		return false;
+	*call = (struct linker_call){};
+	call->driver_args = line->args;
+	const char *unread = arguments_expand(arena, line->folder, &call->driver_args, &responses);
+	if (unread)
+		return diag_error(pool->diag, IN_FILE(unread),
+		                  errno == ELOOP ? "response files name each other in a loop"
+		                                 : "cannot read the response file: %m");
+	VEC_EACH (path, &responses)
+		stamp_add(arena, &pool->stamp, *path);
 	sort_args(arena, &call->driver_args, &sorted);
-	if (words_contain(&sorted.flags, "-static-pie") ||
-	    words_contain(&line->driver, "-static-pie")) {
+	if (sorted.static_pie || words_contain(&line->driver, "-static-pie")) {
 		diag_error(pool->diag, line->place, "%s: -static-pie is not supported", program);
 		diag_note(pool->diag, "a crunched binary has a fixed address; use -static instead");
 		return false;
 	}
-	call->toolchain = toolchain_of(arena, &line->driver, &sorted.flags);
+	struct words tools =
+		arguments_select(arena, &sorted.flags, KIND(TOOLCHAIN) | KIND(PROCESSOR));
+	words_add_all(arena, &call->toolchain, &line->driver);
+	words_add_all(arena, &call->toolchain, &tools);
 	const struct answer *answer = ask(drivers, line, &sorted.flags, &call->toolchain);
 	if (!answer)
 		return false;
@@ -229,13 +141,12 @@ bool driver_expand(struct drivers *drivers, const char *program, const struct li
 	call->commons_pull = answer->commons_pull;
 	call->args = sorted.folders;
 	for (size_t i = 1; i < answer->args.count; i++) {
-		if (strcmp(answer->args.items[i], MARKER) != 0) {
+		if (strcmp(answer->args.items[i], QUESTION_MARKER) != 0) {
 			words_add(arena, &call->args, answer->args.items[i]);
 			continue;
 		}
 		call->own_from = call->args.count;
-		if (!read_response_files(pool, line->folder, &sorted.inputs, &call->args))
-			return false;
+		words_add_all(arena, &call->args, &sorted.inputs);
 		call->own_to = call->args.count;
 	}
 	return true;

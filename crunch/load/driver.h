@@ -24,5 +24,5 @@ struct linker_call {
 };
 
 /* program is for messages. False after reporting. */
-bool driver_expand(struct drivers *drivers, const char *program, const struct link_line *line,
-                   struct linker_call *call);
+[[nodiscard]] bool driver_expand(struct drivers *drivers, const char *program,
+                                 const struct link_line *line, struct linker_call *call);

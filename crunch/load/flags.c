@@ -86,7 +86,7 @@ static const struct rule *find_rule(const struct rule *table, size_t count, cons
 			at += size + (at[size] == ' ');
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static struct flag read_keyword(struct arena *arena, const char *keyword)
@@ -111,10 +111,11 @@ struct flag flag_next(struct arena *arena, const struct words *args, size_t *ind
 		return read_keyword(arena, name[1] ? name + 1 : args->items[(*index)++]);
 
 	size_t length = strcspn(name, "=");
-	const char *value = name[length] ? name + length + 1 : NULL;
+	const char *value = name[length] ? name + length + 1 : nullptr;
 	/* -lNAME is always a library, and -L=DIR keeps its equals sign. */
 	bool joined = !two_dashes && (name[0] == 'l' || name[0] == 'L') && name[1];
-	const struct rule *rule = joined ? NULL : find_rule(rules, COUNT_OF(rules), name, length);
+	const struct rule *rule =
+		joined ? nullptr : find_rule(rules, COUNT_OF(rules), name, length);
 	/* -uNAME and the like, unless it is a long flag that we do not know. */
 	if (!rule &&
 	    (joined || (!two_dashes && strchr("mOuRy", name[0]) && !strpbrk(name, "-=")))) {

@@ -85,25 +85,25 @@ static const char *search(struct reader *reader, const char *name, const char *o
 
 		if (pool_has_file(reader->pool, path))
 			return path;
-		path = other ? path_join(reader->arena, *folder, other) : NULL;
+		path = other ? path_join(reader->arena, *folder, other) : nullptr;
 		if (path && pool_has_file(reader->pool, path))
 			return path;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool add_library(struct reader *reader, const char *name)
 {
 	const char *archive = arena_printf(reader->arena, "lib%s.a", name);
 	const char *shared = arena_printf(reader->arena, "lib%s.so", name);
-	const char *path = name[0] == ':' ? search(reader, name + 1, NULL)
+	const char *path = name[0] == ':' ? search(reader, name + 1, nullptr)
 	                   : reader->mode.archives_only || !reader->dynamic
-	                           ? search(reader, archive, NULL)
+	                           ? search(reader, archive, nullptr)
 	                           : search(reader, shared, archive);
 
 	if (path)
 		return add_file(reader, path);
-	if ((path = search(reader, shared, NULL)))
+	if ((path = search(reader, shared, nullptr)))
 		return refuse_shared(reader, path);
 	diag_error(reader->pool->diag, reader->link->line->place, "%s: cannot find -l%s",
 	           reader->link->program, name);
@@ -125,7 +125,7 @@ static bool add_named(struct reader *reader, const char *name, const char *scrip
 	                           : path_join(arena, path_folder(arena, script), name);
 	const char *found = pool_has_file(reader->pool, near)   ? near
 	                    : pool_has_file(reader->pool, path) ? path
-	                                                        : search(reader, name, NULL);
+	                                                        : search(reader, name, nullptr);
 	return add_file(reader, found ? found : path);
 }
 
@@ -141,7 +141,7 @@ static bool read_number(const char *text, int64_t *number)
 static bool add_defsym(struct reader *reader, const char *definition)
 {
 	char *name = arena_strdup(reader->arena, definition), *out = name;
-	struct link_defsym defsym = { 0 };
+	struct link_defsym defsym = {};
 
 	for (const char *in = definition; (*out = *in); in++)
 		out += !isspace((unsigned char)*in);
@@ -276,7 +276,7 @@ static bool read_args(struct reader *reader, const struct words *args, const cha
 {
 	struct arena *arena = reader->arena;
 	const struct linker_call *call = &reader->link->call;
-	VEC(struct flag) flags = { 0 };
+	VEC(struct flag) flags = {};
 	size_t own_from = 0, own_to = 0;
 
 	for (size_t i = 0; i < args->count;) {
@@ -328,8 +328,8 @@ struct link *link_load(struct drivers *drivers, const char *program, const struc
 		               .line = line,
 		               .entry = model_name(pool->model, "_start") };
 	if (!driver_expand(drivers, program, line, &link->call) ||
-	    !read_args(&reader, &link->call.args, NULL))
-		return NULL;
+	    !read_args(&reader, &link->call.args, nullptr))
+		return nullptr;
 	VEC_PUSH(pool->arena, &link->demands, (struct link_demand){ link->entry, true });
 	return link;
 }

@@ -41,8 +41,9 @@ struct link {
 	bool optimised; /* LTO has run: its output is among the inputs, and LTO objects are spent */
 };
 
-/* NULL after reporting, with the program and its config line. */
-struct link *link_load(struct drivers *drivers, const char *program, const struct link_line *line);
+/* Null after reporting, with the program and its config line. */
+[[nodiscard]] struct link *link_load(struct drivers *drivers, const char *program,
+                                     const struct link_line *line);
 
 /* Adds to the last error which program and config line it concerns. Returns false. */
 bool link_blame(struct diag *diag, const struct link *link);

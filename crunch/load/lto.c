@@ -11,7 +11,7 @@
 static struct words link_command(struct arena *arena, const struct drivers *drivers,
                                  const struct link *link, const char *folder)
 {
-	struct words argv = { 0 };
+	struct words argv = {};
 	const char *object = path_join(arena, folder, CLANG_OBJECT);
 
 	words_add_all(arena, &argv, &link->line->driver);
@@ -37,7 +37,7 @@ static int is_generated(const struct dirent *entry)
 
 static struct words list_generated(struct arena *arena, const char *folder)
 {
-	struct words paths = { 0 };
+	struct words paths = {};
 	struct dirent **entries;
 	int count = scandir(folder, &entries, is_generated, versionsort);
 
@@ -58,13 +58,13 @@ static bool generate(struct drivers *drivers, const struct link *link, const cha
 	struct process process = { .argv = link_command(arena, drivers, link, folder),
 		                   .folder = link->line->folder,
 		                   .log = path_join(arena, folder, "log") };
-	struct stamp stamp = { 0 };
+	struct stamp stamp = {};
 
 	if (stamp_is_fresh(arena, stamp_path, &process.argv))
 		return true;
 	stamp_add_command(arena, &stamp, &link->line->driver);
 	VEC_EACH (input, &link->inputs) {
-		const struct archive *archive = input->file ? input->file->archive : NULL;
+		const struct archive *archive = input->file ? input->file->archive : nullptr;
 
 		if (input->file)
 			stamp_add(arena, &stamp, input->file->path);
@@ -94,7 +94,7 @@ struct link *lto_compile(struct drivers *drivers, const struct link *link, size_
 	struct link *result = arena_copy(arena, link, sizeof(*link));
 
 	if (!generate(drivers, link, folder))
-		return NULL;
+		return nullptr;
 	struct words generated = list_generated(arena, folder);
 	memset(&result->inputs, 0, sizeof(result->inputs));
 	result->optimised = true;
@@ -103,7 +103,7 @@ struct link *lto_compile(struct drivers *drivers, const struct link *link, size_
 			const struct input_file *file = pool_open(pool, generated.items[j]);
 
 			if (!file)
-				return NULL;
+				return nullptr;
 			VEC_PUSH(arena, &result->inputs,
 			         (struct link_input){ .file = file, .own = true });
 		}

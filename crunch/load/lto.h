@@ -6,6 +6,6 @@
 
 #include "load/link.h"
 
-/* The link with those objects before input number position. NULL after reporting. */
-struct link *lto_compile(struct drivers *drivers, const struct link *link, size_t position,
-                         const char *work);
+/* The link with those objects before input number position. Null after reporting. */
+[[nodiscard]] struct link *lto_compile(struct drivers *drivers, const struct link *link,
+                                       size_t position, const char *work);

@@ -48,7 +48,7 @@ struct symbol *model_symbol(struct model *model, const struct piece *piece, int6
 
 const char *piece_label(const struct piece *piece)
 {
-	const struct symbol *best = NULL;
+	const struct symbol *best = nullptr;
 
 	VEC_EACH (symbol, &piece->symbols) {
 		if ((*symbol)->global && !(*symbol)->weak)

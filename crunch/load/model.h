@@ -58,9 +58,9 @@ struct piece {
 	bool string;
 	bool retained;
 	uint32_t group;              /* 1 + its index in the object's COMDAT groups, or 0 */
-	const struct object *object; /* NULL if the generator made it */
+	const struct object *object; /* null if the generator made it */
 	const char *name;            /* of its section */
-	const uint8_t *bytes;        /* NULL if all are zero */
+	const uint8_t *bytes;        /* null if all are zero */
 	uint64_t size, align;
 	VEC(struct reloc) relocs;
 	VEC(const struct symbol *) symbols; /* the named ones that it defines */
@@ -101,7 +101,7 @@ struct object {
 	bool in_libc, in_runtime;
 	bool has_debug;
 	bool has_stack_note, wants_executable_stack;
-	const struct table_section *attributes; /* the processor's build attributes, or NULL */
+	const struct table_section *attributes; /* the processor's build attributes, or null */
 	VEC(struct piece *) pieces;
 	VEC(const struct piece *) ordered; /* those that are not ORDER_FREE, and the retained */
 	VEC(const struct symbol *) globals;

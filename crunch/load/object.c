@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* No code model reaches further, and sums of sizes below it cannot overflow. */
-#define MAX_SIZE ((uint64_t)1 << 40)
-#define MAX_ALIGN ((uint64_t)1 << 30)
+constexpr uint64_t MAX_SIZE = 1ULL << 40;
+constexpr uint64_t MAX_ALIGN = 1ULL << 30;
 
 /* What became of one section. */
 struct slot {
@@ -186,7 +186,7 @@ static struct piece *place_in_section(const struct slot *slot, struct symbol *sy
 {
 	if (slot->frames || !slot->whole) {
 		symbol->home = slot->frames ? HOME_FRAMES : HOME_ABSOLUTE;
-		return NULL;
+		return nullptr;
 	}
 	symbol->home = HOME_PIECE;
 	if (!slot->cuts.count)
@@ -201,7 +201,7 @@ static bool make_symbol(struct loader *loader, size_t index)
 	const struct table_symbol *from = &loader->tables->symbols.items[index];
 	struct object *object = loader->object;
 	struct symbol *symbol = &loader->symbols[index];
-	struct piece *piece = NULL;
+	struct piece *piece = nullptr;
 	bool local = ELF64_ST_BIND(from->info) == STB_LOCAL || !*from->name;
 
 	*symbol = (struct symbol){ .name = from->name,
@@ -267,7 +267,7 @@ static bool make_relocs(struct loader *loader, size_t index)
 		return true;
 	if (!slot->frames)
 		VEC_RESERVE(loader->arena, &slot->whole->relocs, section->relocs.count + 1);
-	const uint8_t *code = slot->whole->kind == PIECE_CODE ? section->bytes : NULL;
+	const uint8_t *code = slot->whole->kind == PIECE_CODE ? section->bytes : nullptr;
 	VEC_EACH (from, &section->relocs) {
 		struct reloc reloc = { from->offset, from->addend, &loader->symbols[from->symbol],
 			               from->type,
@@ -334,17 +334,17 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 	*object = (struct object){ .id = model->object_count++,
 		                   .name = name,
 		                   .lto = is_bitcode(bytes, size),
-		                   .in_libc = strstr(name, "/libc.a(") != NULL };
+		                   .in_libc = strstr(name, "/libc.a(") != nullptr };
 	if (object->lto)
 		return object;
 	struct loader loader = { .model = model, .arena = model->arena, .object = object };
-	struct tables *tables = NULL;
+	struct tables *tables = nullptr;
 	if (object_has_magic(bytes, size))
 		loader.tables = tables = tables_read(model->arena, diag, name, bytes, size);
 	else
 		diag_error(diag, IN_FILE(name), "cannot use this file: it is not an ELF object");
 	if (!tables)
-		return NULL;
+		return nullptr;
 	object->machine = machine_find(tables->machine, tables->word, tables->big_endian);
 	object->flags = tables->flags;
 	object->shared = tables->type == ET_DYN;
@@ -353,16 +353,16 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 		           tables->machine, tables->word * 8,
 		           tables->big_endian ? "big" : "little");
 		diag_note(diag, "supported: x86-64, and little-endian aarch64, arm and riscv64");
-		return NULL;
+		return nullptr;
 	}
 	if (tables->machine == EM_RISCV)
 		padding_trim(model->arena, tables);
 	if (!load(&loader)) {
 		diag_error(diag, IN_FILE(name), "cannot use this file: %s", loader.problem);
-		return NULL;
+		return nullptr;
 	}
 	if (!object->source) {
-		const char *member = text_ends_with(name, ")") ? strrchr(name, '(') : NULL;
+		const char *member = text_ends_with(name, ")") ? strrchr(name, '(') : nullptr;
 
 		object->source = path_base(
 			member ? arena_copy(model->arena, member + 1, strlen(member) - 2) : name);

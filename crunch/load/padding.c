@@ -6,12 +6,10 @@
 
 enum { NOP = 0x00000013, SHORT_NOP = 0x0001 };
 
-struct gaps {
-	struct gap {
-		uint64_t end, removed; /* bytes removed in all, up to this old offset */
-	} * items;
-	size_t count, capacity;
+struct gap {
+	uint64_t end, removed; /* bytes removed in all, up to this old offset */
 };
+VEC_NAMED(gaps, struct gap);
 
 static uint64_t moved(const struct gaps *gaps, uint64_t offset)
 {
@@ -30,7 +28,7 @@ static uint64_t moved(const struct gaps *gaps, uint64_t offset)
 
 static void trim_section(struct arena *arena, struct table_section *section, struct gaps *gaps)
 {
-	uint8_t *bytes = NULL;
+	uint8_t *bytes = nullptr;
 	uint64_t from = 0, to = 0;
 
 	VEC_EACH (reloc, &section->relocs) {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MAX_FILE_SIZE ((size_t)INT32_MAX)
+constexpr size_t MAX_FILE_SIZE = INT32_MAX;
 
 struct pool *pool_new(struct arena *arena, struct diag *diag)
 {
@@ -38,7 +38,7 @@ static char *read_input(struct pool *pool, const char *name, const char *path, s
 		           name == path ? "" : " ", name == path ? "" : path);
 	else if (*size == 0)
 		diag_error(pool->diag, IN_FILE(name), "cannot use this file: it is empty");
-	return bytes && *size ? bytes : NULL;
+	return bytes && *size ? bytes : nullptr;
 }
 
 const struct input_file *pool_open_again(struct pool *pool, const char *path)
@@ -48,7 +48,7 @@ const struct input_file *pool_open_again(struct pool *pool, const char *path)
 	char *bytes = read_input(pool, path, path, &size);
 
 	if (!bytes)
-		return NULL;
+		return nullptr;
 	file->path = path;
 	if (archive_has_magic(bytes, size)) {
 		file->archive = archive_parse(pool->model, pool->diag, path, bytes, size);
@@ -58,9 +58,9 @@ const struct input_file *pool_open_again(struct pool *pool, const char *path)
 		struct words *args = ARENA_NEW(pool->arena, struct words);
 
 		file->script =
-			script_parse(pool->arena, pool->diag, path, bytes, args) ? args : NULL;
+			script_parse(pool->arena, pool->diag, path, bytes, args) ? args : nullptr;
 	}
-	return file->archive || file->object || file->script ? file : NULL;
+	return file->archive || file->object || file->script ? file : nullptr;
 }
 
 const struct input_file *pool_open(struct pool *pool, const char *path)
@@ -72,12 +72,12 @@ const struct input_file *pool_open(struct pool *pool, const char *path)
 		return *by_path;
 	if (stat(path, &status) != 0) {
 		diag_error(pool->diag, IN_FILE(path), "cannot read: %m");
-		return NULL;
+		return nullptr;
 	}
 	if (!S_ISREG(status.st_mode)) {
 		diag_error(pool->diag, IN_FILE(path),
 		           "cannot use this file: it is not a regular file");
-		return NULL;
+		return nullptr;
 	}
 	const uint64_t key[] = { status.st_dev, status.st_ino };
 	void **by_inode = map_slot(pool->arena, &pool->by_inode, key, sizeof(key));

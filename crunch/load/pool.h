@@ -22,8 +22,9 @@ struct pool {
 
 struct pool *pool_new(struct arena *arena, struct diag *diag);
 bool pool_has_file(struct pool *pool, const char *path);
-/* The functions below return NULL after reporting. */
-const struct input_file *pool_open(struct pool *pool, const char *path);
-const struct object *pool_member(struct pool *pool, struct archive *archive, size_t index);
+/* The functions below return null after reporting. */
+[[nodiscard]] const struct input_file *pool_open(struct pool *pool, const char *path);
+[[nodiscard]] const struct object *pool_member(struct pool *pool, struct archive *archive,
+                                               size_t index);
 /* A second copy, for a link that names one file twice. */
-const struct input_file *pool_open_again(struct pool *pool, const char *path);
+[[nodiscard]] const struct input_file *pool_open_again(struct pool *pool, const char *path);

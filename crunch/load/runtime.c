@@ -5,9 +5,44 @@
 
 #include <string.h>
 
-static const char *const sources[] = { "machine.S", "entry.c", "dispatch.c", "say.c",
-	                               "arena.c",   "ifunc.c", "dynamic.c" /* last */ };
-static const char *const headers[] = { "abi.h", "dispatch.h", "system.h" };
+/* Those to compile come first, and the last of them is only for a dynamic binary. */
+enum { COMPILED = 7 };
+/* clang-format off */
+static const struct {
+	const char *name, *text;
+} sources[] = {
+	{ "machine.S", (const char[]){
+#embed "../runtime/machine.S" suffix(, 0)
+	} },
+	{ "entry.c", (const char[]){
+#embed "../runtime/entry.c" suffix(, 0)
+	} },
+	{ "dispatch.c", (const char[]){
+#embed "../runtime/dispatch.c" suffix(, 0)
+	} },
+	{ "say.c", (const char[]){
+#embed "../runtime/say.c" suffix(, 0)
+	} },
+	{ "arena.c", (const char[]){
+#embed "../runtime/arena.c" suffix(, 0)
+	} },
+	{ "ifunc.c", (const char[]){
+#embed "../runtime/ifunc.c" suffix(, 0)
+	} },
+	{ "dynamic.c", (const char[]){
+#embed "../runtime/dynamic.c" suffix(, 0)
+	} },
+	{ "abi.h", (const char[]){
+#embed "../runtime/abi.h" suffix(, 0)
+	} },
+	{ "dispatch.h", (const char[]){
+#embed "../runtime/dispatch.h" suffix(, 0)
+	} },
+	{ "system.h", (const char[]){
+#embed "../runtime/system.h" suffix(, 0)
+	} },
+};
+/* clang-format on */
 
 name_id runtime_name(struct model *model, const char *name)
 {
@@ -17,75 +52,61 @@ name_id runtime_name(struct model *model, const char *name)
 	return model_name(model, full);
 }
 
-static bool is_for_aarch64(const struct link *link)
-{
-	VEC_EACH (flag, &link->call.args)
-		if (text_after(*flag, "aarch64linux") || text_after(*flag, "-maarch64linux"))
-			return true;
-	return false;
-}
-
 /* The runtime runs before libc has set anything up, so it may call nothing of libc's. */
 static struct words compile_command(struct arena *arena, const struct link *link)
 {
-	struct words argv = { 0 };
+	struct words argv = {};
 
 	words_add_all(arena, &argv, &link->call.toolchain);
 	WORDS_ADD(arena, &argv, "-c", "-w", "-std=gnu11", "-Os", "-g0", "-ffreestanding",
 	          "-fno-builtin", "-fno-pie", "-fno-lto", "-fno-common", "-fno-strict-aliasing",
 	          "-fno-stack-protector", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
 	          "-ffunction-sections", "-fdata-sections");
-	if (is_for_aarch64(link))
-		words_add(arena, &argv, "-mno-outline-atomics");
 	return argv;
 }
 
 static const char *object_path(struct arena *arena, const char *folder, size_t index)
 {
-	return arena_printf(arena, "%s/%s.o", folder, sources[index]);
-}
-
-static void stamp_sources(struct arena *arena, struct stamp *stamp, const char *from)
-{
-	for (size_t i = 0; i < COUNT_OF(sources); i++)
-		stamp_add(arena, stamp, path_join(arena, from, sources[i]));
-	for (size_t i = 0; i < COUNT_OF(headers); i++)
-		stamp_add(arena, stamp, path_join(arena, from, headers[i]));
+	return arena_printf(arena, "%s/%s.o", folder, sources[index].name);
 }
 
 static bool compile(struct pool *pool, const struct link *link, const char *folder, size_t count,
                     unsigned jobs)
 {
 	struct arena *arena = pool->arena;
-	const char *from = path_of_data(arena, "runtime"),
-		   *stamp_path = path_join(arena, folder, "stamp");
-	struct words command = compile_command(arena, link), key = { 0 };
-	struct stamp stamp = { 0 };
+	const char *stamp_path = path_join(arena, folder, "stamp");
+	struct words command = compile_command(arena, link), key = {};
+	struct stamp stamp = {};
 
-	stamp_sources(arena, &pool->stamp, from);
 	words_add_all(arena, &key, &command);
-	WORDS_ADD(arena, &key, from, sources[count - 1]);
+	words_add(arena, &key, sources[count - 1].name);
+	for (size_t i = 0; i < COUNT_OF(sources); i++)
+		words_add(arena, &key, sources[i].text);
 	if (stamp_is_fresh(arena, stamp_path, &key))
 		return true;
-	stamp_sources(arena, &stamp, from);
 	stamp_add_command(arena, &stamp, &link->call.toolchain);
 	if (!file_make_folders(arena, pool->diag, folder))
 		return false;
+	for (size_t i = 0; i < COUNT_OF(sources); i++)
+		if (!file_write(arena, pool->diag, path_join(arena, folder, sources[i].name),
+		                sources[i].text, strlen(sources[i].text), 0666))
+			return false;
 
 	struct jobs *pending = jobs_new(arena, pool->diag, jobs);
 	for (size_t i = 0; i < count; i++) {
 		struct task task = { .place = link->line->place,
 			             .what = arena_printf(arena, "compiling the runtime's %s",
-			                                  sources[i]) };
+			                                  sources[i].name) };
 		struct process *process = &task.process;
 
 		process->folder = link->line->folder;
-		process->log = arena_printf(arena, "%s/%s.log", folder, sources[i]);
+		process->log = arena_printf(arena, "%s/%s.log", folder, sources[i].name);
 		words_add_all(arena, &process->argv, &command);
 		/* The driver may be a C++ one. */
 		WORDS_ADD(arena, &process->argv, "-x",
-		          text_ends_with(sources[i], ".c") ? "c" : "assembler-with-cpp",
-		          path_join(arena, from, sources[i]), "-o", object_path(arena, folder, i));
+		          text_ends_with(sources[i].name, ".c") ? "c" : "assembler-with-cpp",
+		          path_join(arena, folder, sources[i].name), "-o",
+		          object_path(arena, folder, i));
 		jobs_add(pending, &task);
 	}
 	if (!jobs_run(pending))
@@ -119,20 +140,20 @@ const struct runtime *runtime_load(struct pool *pool, const struct link *link, b
 {
 	struct runtime *runtime = ARENA_NEW(pool->arena, struct runtime);
 	const char *folder = path_join(pool->arena, work, "runtime");
-	size_t count = COUNT_OF(sources) - !dynamic;
+	size_t count = COMPILED - !dynamic;
 
 	if (!compile(pool, link, folder, count, jobs))
-		return NULL;
+		return nullptr;
 	for (size_t i = 0; i < count; i++) {
 		const struct input_file *file =
 			pool_open_again(pool, object_path(pool->arena, folder, i));
 
 		if (!file)
-			return NULL;
+			return nullptr;
 		if (!file->object || file->object->lto) {
 			diag_error(pool->diag, IN_FILE(file->path),
 			           "the compiler made no machine code");
-			return NULL;
+			return nullptr;
 		}
 		adopt(pool->model, runtime, (struct object *)file->object);
 	}

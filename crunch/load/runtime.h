@@ -12,9 +12,9 @@ struct runtime {
 	const struct symbol *stub; /* the pattern for every stub */
 };
 
-/* Uses the toolchain of the given link. NULL after reporting. */
-const struct runtime *runtime_load(struct pool *pool, const struct link *link, bool dynamic,
-                                   const char *work, unsigned jobs);
+/* Uses the toolchain of the given link. Null after reporting. */
+[[nodiscard]] const struct runtime *runtime_load(struct pool *pool, const struct link *link,
+                                                 bool dynamic, const char *work, unsigned jobs);
 
 name_id runtime_name(struct model *model, const char *name);
 

@@ -4,20 +4,20 @@
 
 #define SEPARATORS " \t\r\n\f\v,;"
 
-/* The next word or parenthesis, or NULL at the end. */
+/* The next word or parenthesis, or null at the end. */
 static const char *next_token(struct arena *arena, const char **text)
 {
 	const char *at = *text;
 
 	for (;;) {
 		at += strspn(at, SEPARATORS);
-		const char *end = text_after(at, "/*") ? strstr(at + 2, "*/") : NULL;
+		const char *end = text_after(at, "/*") ? strstr(at + 2, "*/") : nullptr;
 		if (!end)
 			break;
 		at = end + 2;
 	}
 	if (!*at)
-		return NULL;
+		return nullptr;
 	bool quoted = *at == '"';
 	at += quoted;
 	size_t length = strcspn(at, quoted ? "\"" : SEPARATORS "()");
@@ -54,7 +54,7 @@ bool script_parse(struct arena *arena, struct diag *diag, const char *path, cons
 		const char *prefix = group || strcmp(command, "INPUT") == 0 ? ""
 		                     : strcmp(command, "EXTERN") == 0       ? "--undefined="
 		                     : strcmp(command, "SEARCH_DIR") == 0   ? "-L"
-		                                                            : NULL;
+		                                                            : nullptr;
 
 		if (!prefix && !TEXT_IS(command, "OUTPUT_FORMAT", "OUTPUT_ARCH", "TARGET")) {
 			diag_error(diag, IN_FILE(path),

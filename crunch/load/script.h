@@ -5,5 +5,5 @@
 #include "base/words.h"
 
 /* Appends the linker arguments that the script stands for. False after reporting. */
-bool script_parse(struct arena *arena, struct diag *diag, const char *path, const char *text,
-                  struct words *args);
+[[nodiscard]] bool script_parse(struct arena *arena, struct diag *diag, const char *path,
+                                const char *text, struct words *args);

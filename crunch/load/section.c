@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#ifndef SHF_GNU_RETAIN
-#define SHF_GNU_RETAIN (1 << 21)
-#endif
-
 bool section_is(const char *name, const char *stem)
 {
 	const char *rest = text_after(name, stem);
@@ -24,30 +20,20 @@ static bool is_any(const char *name, const char *const *stems)
 static bool is_constructor_array(const char *name)
 {
 	static const char *const stems[] = { ".preinit_array", ".init_array", ".fini_array",
-		                             ".ctors",         ".dtors",      NULL };
+		                             ".ctors",         ".dtors",      nullptr };
 
 	return is_any(name, stems);
 }
 
 static enum piece_order order_of(const char *name)
 {
-	static const char *const standard[] = { ".text",
-		                                ".rodata",
-		                                ".data",
-		                                ".bss",
-		                                ".tdata",
-		                                ".tbss",
-		                                ".sdata",
-		                                ".sbss",
-		                                ".srodata",
-		                                ".ldata",
-		                                ".lbss",
-		                                ".lrodata",
-		                                ".gnu.linkonce",
-		                                ".eh_frame",
-		                                ".note",
-		                                ".gcc_except_table",
-		                                NULL };
+	static const char *const standard[] = {
+		".text",         ".rodata",   ".data",  ".bss",
+		".tdata",        ".tbss",     ".sdata", ".sbss",
+		".srodata",      ".ldata",    ".lbss",  ".lrodata",
+		".gnu.linkonce", ".eh_frame", ".note",  ".gcc_except_table",
+		nullptr
+	};
 
 	if (TEXT_IS(name, ".text", ".rodata", ".data", ".bss"))
 		return ORDER_PLAIN;
@@ -82,8 +68,9 @@ struct piece *section_piece(struct model *model, const struct object *object,
 {
 	bool loaded = section->flags & SHF_ALLOC;
 
-	if (!loaded && !(text_after(section->name, ".debug_") && section->bytes))
-		return NULL;
+	if (section->flags & SHF_EXCLUDE ||
+	    (!loaded && !(text_after(section->name, ".debug_") && section->bytes)))
+		return nullptr;
 	struct piece *piece =
 		model_piece(model, loaded ? kind_of(object, section) : PIECE_DEBUG, section->name);
 	piece->object = object;
@@ -97,6 +84,6 @@ struct piece *section_piece(struct model *model, const struct object *object,
 	piece->align = section->align;
 	piece->bytes = section->bytes;
 	if (piece_is_writable(piece) && piece->size == 0)
-		piece->bytes = NULL;
+		piece->bytes = nullptr;
 	return piece;
 }

@@ -3,7 +3,7 @@
 
 #include "load/model.h"
 
-/* The piece for a whole section, with no symbols or relocations yet; NULL if it is not needed. */
+/* The piece for a whole section, with no symbols or relocations yet; null if it is not needed. */
 struct piece *section_piece(struct model *model, const struct object *object,
                             const struct table_section *section);
 

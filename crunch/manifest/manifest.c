@@ -22,7 +22,7 @@ static void add_record(struct arena *arena, byte_vector *bytes, char tag, const 
 
 const char *manifest_encode(struct arena *arena, const struct manifest *manifest, size_t *size)
 {
-	byte_vector bytes = { 0 };
+	byte_vector bytes = {};
 
 	add_record(arena, &bytes, VERSION_RECORD[0], &VERSION_RECORD[1]);
 	add_record(arena, &bytes, 'B', manifest->binary);
@@ -38,11 +38,11 @@ const char *manifest_encode(struct arena *arena, const struct manifest *manifest
 
 const char *manifest_clean_path(struct arena *arena, const char *path)
 {
-	struct words parts = { 0 };
+	struct words parts = {};
 
 	for (char *rest = arena_strdup(arena, path), *part; (part = strsep(&rest, "/"));) {
 		if (strcmp(part, "..") == 0 || strlen(part) > NAME_MAX)
-			return NULL;
+			return nullptr;
 		if (!TEXT_IS(part, "", "."))
 			words_add(arena, &parts, part);
 	}
@@ -54,7 +54,7 @@ static bool is_name(const char *text)
 	return !TEXT_IS(text, "", ".", "..") && !strchr(text, '/') && strlen(text) <= NAME_MAX;
 }
 
-/* Returns what is wrong with an N or H record, or NULL after adding its name. */
+/* Returns what is wrong with an N or H record, or null after adding its name. */
 static const char *take_name(struct arena *arena, struct manifest *manifest, struct map *seen,
                              const char *record)
 {
@@ -67,7 +67,7 @@ static const char *take_name(struct arena *arena, struct manifest *manifest, str
 		return "repeats a name";
 	map_put(arena, seen, name, name);
 	VEC_PUSH(arena, &manifest->names, (struct manifest_name){ name, folder, record[0] == 'H' });
-	return NULL;
+	return nullptr;
 }
 
 struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const char *path,
@@ -75,21 +75,21 @@ struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const c
 {
 	struct manifest *manifest = ARENA_NEW(arena, struct manifest);
 	const char *record = arena_copy(arena, bytes, size), *end = record + size;
-	struct map seen = { 0 };
+	struct map seen = {};
 
 	if (record[0] != VERSION_RECORD[0]) {
 		diag_error(diag, IN_FILE(path), "damaged manifest: it has no version");
-		return NULL;
+		return nullptr;
 	}
 	if (strcmp(record, VERSION_RECORD) != 0) {
 		diag_error(diag, IN_FILE(path),
 		           "the manifest has version %.16s, and this crunchgen reads version %s",
 		           record + 1, &VERSION_RECORD[1]);
 		diag_note(diag, "use the crunchgen that built the binary, or build it again");
-		return NULL;
+		return nullptr;
 	}
 	for (; record < end && *record; record += strlen(record) + 1) {
-		const char *problem = NULL;
+		const char *problem = nullptr;
 
 		if (*record == 'N' || *record == 'H')
 			problem = take_name(arena, manifest, &seen, record);
@@ -100,14 +100,14 @@ struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const c
 		if (problem) {
 			diag_error(diag, IN_FILE(path), "damaged manifest: '%.300s' %s", record + 1,
 			           problem);
-			return NULL;
+			return nullptr;
 		}
 	}
 	if (record < end && manifest->binary)
 		return manifest;
 	diag_error(diag, IN_FILE(path), "damaged manifest: %s",
 	           record < end ? "it does not name the binary" : "it is truncated");
-	return NULL;
+	return nullptr;
 }
 
 struct manifest *manifest_read(struct arena *arena, struct diag *diag, const char *path)
@@ -118,7 +118,7 @@ struct manifest *manifest_read(struct arena *arena, struct diag *diag, const cha
 
 	if (!executable) {
 		diag_error(diag, IN_FILE(path), "%s", problem);
-		return NULL;
+		return nullptr;
 	}
 	const char *bytes = executable_section(executable, MANIFEST_SECTION, &size);
 	if (!bytes) {
@@ -126,7 +126,7 @@ struct manifest *manifest_read(struct arena *arena, struct diag *diag, const cha
 		           MANIFEST_SECTION);
 		diag_note(diag,
 		          "crunchgen build writes that section; tools such as sstrip remove it");
-		return NULL;
+		return nullptr;
 	}
 	struct manifest *manifest = manifest_decode(arena, diag, path, bytes, size);
 	if (manifest)

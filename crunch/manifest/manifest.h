@@ -33,10 +33,11 @@ struct manifest {
 };
 
 const char *manifest_encode(struct arena *arena, const struct manifest *manifest, size_t *size);
-/* Both return NULL after reporting what is wrong with the file at path. */
-struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const char *path,
-                                 const char *bytes, size_t size);
-struct manifest *manifest_read(struct arena *arena, struct diag *diag, const char *path);
+/* Both return null after reporting what is wrong with the file at path. */
+[[nodiscard]] struct manifest *manifest_decode(struct arena *arena, struct diag *diag,
+                                               const char *path, const char *bytes, size_t size);
+[[nodiscard]] struct manifest *manifest_read(struct arena *arena, struct diag *diag,
+                                             const char *path);
 
-/* The path without empty and "." components, or NULL if one is ".." or too long for a name. */
+/* The path without empty and "." components, or null if one is ".." or too long for a name. */
 const char *manifest_clean_path(struct arena *arena, const char *path);

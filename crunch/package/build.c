@@ -14,6 +14,7 @@ typedef bool step_done(struct jobs *jobs, const struct task *task, int status);
 
 static bool start_ready(struct builder *builder);
 static bool start_from_scratch(struct build *build);
+static bool start_afresh(struct build *build);
 static bool configure(struct build *build);
 
 const char *build_path(const struct build *build, const char *name)
@@ -31,23 +32,15 @@ static struct words make_key(const struct build *build)
 {
 	const struct builder *builder = build->builder;
 	struct arena *arena = builder->arena;
-	struct words key = { 0 }, cxx = config_cxx(arena, builder->config);
-	const struct words *lists[] = { &builder->config->cc, &cxx,
-		                        builder->cflags,      &builder->config->ldflags,
-		                        &build->args,         &build->build_args,
-		                        &build->imports };
+	struct words key = {};
+	const struct words *lists[] = { builder->cflags, &builder->config->ldflags, &build->args,
+		                        &build->build_args, &build->imports };
 
 	WORDS_ADD(arena, &key, CRUNCH_VERSION, build->home, build->tree.source,
 	          build->system_name ? build->system_name : "",
 	          builder->config->libs_so.count ? "dynamic" : "static");
 	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		words_add(arena, &key, stamp_digest(arena, lists[i]));
-	VEC_EACH (word, &builder->config->cc) {
-		const char *path = **word == '-' ? NULL : process_find(arena, *word);
-
-		if (path)
-			words_add(arena, &key, path);
-	}
 	environment_add_to_key(arena, &key);
 	return key;
 }
@@ -71,7 +64,7 @@ static void gather_imports(struct build *build)
 {
 	struct arena *arena = build->builder->arena;
 
-	build->imports = (struct words){ 0 };
+	build->imports = (struct words){};
 	for (const struct build *other = build->builder->builds.items; other < build; other++) {
 		struct words exports = notes_read(arena, build_path(other, "exports"));
 
@@ -121,8 +114,8 @@ static void report(const struct task *task, int status)
 	               status);
 	if (status > 0 && builder->toolchain->has_own_libc && !builder->toolchain->is_cross)
 		diag_note(builder->diag,
-		          "this compiler has a libc of its own, and sees none of the system's "
-		          "libraries: add a package line for each, or use 'cc gcc' for glibc");
+		          "this build has a libc of its own, and sees none of the system's "
+		          "libraries: add a package line for each, or build with glibc");
 }
 
 static bool finish(struct build *build)
@@ -131,9 +124,8 @@ static bool finish(struct build *build)
 	return start_ready(build->builder);
 }
 
-static bool installed(struct jobs *jobs, const struct task *task, int status)
+static bool installed(struct jobs *, const struct task *task, int status)
 {
-	(void)jobs;
 	/* Installing may need tools or rights that building does not. The tree will do then. */
 	return exports_write(task->context, status == 0) && finish(task->context);
 }
@@ -145,7 +137,7 @@ static bool export(struct build *build)
 	if (!file_remove_tree(build->builder->diag, build_path(build, "stage")))
 		return false;
 	struct process install =
-		exports_has_library(build) ? system_install(build) : (struct process){ 0 };
+		exports_has_library(build) ? system_install(build) : (struct process){};
 	if (!install.argv.count)
 		return exports_write(build, false) && finish(build);
 	queue(build, "installing", install, installed);
@@ -159,19 +151,46 @@ static void clear_busy(struct build *build)
 	unlink(build_path(build, "busy"));
 }
 
-static bool made(struct jobs *jobs, const struct task *task, int status)
+/* Whether a step has failed on old C. If so, the build is to start again, and take that. */
+static bool turns_out_old(struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+
+	if (build->old_c.count)
+		return false;
+	struct words notes = notes_read(arena, build_path(build, OLD_C_NOTES));
+	build->old_c = notes_select(arena, &notes, OLD_C_READ);
+	return build->old_c.count;
+}
+
+/* While the files that showed it are unchanged, a build from scratch would find it old again. */
+static bool note_old(const struct build *build)
+{
+	struct stamp stamp = {};
+	struct words notes = {};
+
+	VEC_EACH (path, &build->old_c)
+		stamp_add(build->builder->arena, &stamp, *path);
+	notes_add_all(build->builder->arena, &notes, OLD_C_READ, &build->old_c);
+	return notes_write(build->builder->arena, build->builder->diag,
+	                   build_path(build, OLD_C_NOTES), &notes) &&
+	       write_stamp(build, "old-c.stamp", &stamp);
+}
+
+static bool made(struct jobs *, const struct task *task, int status)
 {
 	enum { KILLED = 128 };
 	struct build *build = task->context;
 
-	(void)jobs;
 	build->make_pending = false;
+	if (status != 0 && turns_out_old(build))
+		return start_from_scratch(build);
 	if (status != 0)
 		report(task, status);
 	enum refresh result = refresh_after_make(build, status == 0);
 	if (result == REFRESH_FROM_SCRATCH)
-		return start_from_scratch(build);
-	if (result == REFRESH_FAILED || status > KILLED)
+		return start_afresh(build);
+	if (result == REFRESH_FAILED || status > KILLED || !note_old(build))
 		return false;
 	clear_busy(build);
 	stamp_add(build->builder->arena, &build->sources, build_path(build, "links"));
@@ -195,12 +214,11 @@ static bool mark_busy(const struct build *build)
 	                  "", 0, 0666);
 }
 
-static bool regenerated(struct jobs *jobs, const struct task *task, int status)
+static bool regenerated(struct jobs *, const struct task *task, int status)
 {
 	struct build *build = task->context;
 	struct builder *builder = build->builder;
 
-	(void)jobs;
 	if (status == 0)
 		return configure(build);
 	if (!file_is_regular(path_join(builder->arena, build->tree.source, "configure"))) {
@@ -228,22 +246,17 @@ static bool regenerate(struct build *build)
 static bool note_configured(struct build *build)
 {
 	struct builder *builder = build->builder;
-	struct words cxx = config_cxx(builder->arena, builder->config);
-	struct stamp stamp = { 0 };
+	struct stamp stamp = {};
 
-	stamp_add_command(builder->arena, &stamp, &builder->config->cc);
-	stamp_add_command(builder->arena, &stamp, &cxx);
-	VEC_EACH (part, &builder->toolchain->parts)
-		stamp_add(builder->arena, &stamp, *part);
+	stamp_add(builder->arena, &stamp, builder->toolchain->stamp);
 	return refresh_note_configured(build) && write_stamp(build, "configured.stamp", &stamp) &&
 	       make(build);
 }
 
-static bool configured(struct jobs *jobs, const struct task *task, int status)
+static bool configured(struct jobs *, const struct task *task, int status)
 {
 	struct build *build = task->context;
 
-	(void)jobs;
 	if (status == 0)
 		return note_configured(build);
 	if (build->system == SYSTEM_AUTOCONF && !build->regenerated && autotools_lacks_files(build))
@@ -280,17 +293,27 @@ static bool start_from_scratch(struct build *build)
 	                                                                     : configure(build);
 }
 
+/* From scratch, and with no knowledge of the package's dialect. */
+static bool start_afresh(struct build *build)
+{
+	build->old_c = (struct words){};
+	build->regenerated = false;
+	return start_from_scratch(build);
+}
+
 static bool start(struct build *build)
 {
+	bool was_old = turns_out_old(build);
+
 	build->started = true;
 	if (is_built(build))
 		return environment_prepare(build) && export(build);
 	if (!has_stamp(build, "configured.stamp") || file_is_regular(build_path(build, "busy")))
-		return start_from_scratch(build);
+		return start_afresh(build);
 	unlink(build_path(build, "log"));
 	enum refresh result = mark_busy(build) ? refresh_before_make(build) : REFRESH_FAILED;
-	if (result == REFRESH_FROM_SCRATCH)
-		return start_from_scratch(build);
+	if (result == REFRESH_FROM_SCRATCH || (was_old && !has_stamp(build, "old-c.stamp")))
+		return start_afresh(build);
 	return result == REFRESH_DONE && environment_prepare(build) && make(build);
 }
 
@@ -318,10 +341,9 @@ bool build_all(struct builder *builder)
 		if (!build->may_export && notes_read(arena, build_path(build, "exports")).count)
 			unlink(build_path(build, "exports"));
 	}
-	builder->toolchain =
-		toolchain_probe(arena, builder->diag, builder->builds.items[0].place,
-	                        builder->config, path_join(arena, builder->work, "packages"));
-	bool ok = builder->toolchain && start_ready(builder) && jobs_run(builder->jobs);
+	bool ok = toolchain_require(builder->diag, builder->builds.items[0].place,
+	                            builder->toolchain) &&
+	          start_ready(builder) && jobs_run(builder->jobs);
 	for (size_t i = 0; ok && i < builder->solitary.count; i++) {
 		jobs_add(builder->jobs, &builder->solitary.items[i]);
 		ok = jobs_run(builder->jobs);

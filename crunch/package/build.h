@@ -11,8 +11,8 @@
 #pragma once
 
 #include "base/jobs.h"
-#include "package/toolchain.h"
 #include "package/tree.h"
+#include "toolchain/toolchain.h"
 
 enum build_system { SYSTEM_AUTOCONF, SYSTEM_CMAKE, SYSTEM_MESON, SYSTEM_MAKE };
 
@@ -34,7 +34,7 @@ struct build {
 	struct place place;
 	const char *name, *home;
 	struct words args, build_args; /* before and after "--" */
-	const char *system_name;       /* --build-system=NAME, or NULL */
+	const char *system_name;       /* --build-system=NAME, or null */
 	enum build_system system;
 	struct tree tree;
 	struct stamp sources;
@@ -43,6 +43,7 @@ struct build {
 	bool make_pending;    /* its make is queued or running */
 	bool regenerated;     /* autoreconf has been tried */
 	bool outdated;        /* a header changed while it was being built */
+	struct words old_c;   /* if it is built as old C, the files that showed the need */
 	size_t old_compiles;  /* those in the journal before this make */
 	struct words imports; /* the notes of earlier packages' exports */
 	struct words environment;
@@ -52,10 +53,10 @@ const char *build_path(const struct build *build, const char *name);
 
 /* build.c: the steps, each queued when the one before it ends. */
 bool build_is_fresh(struct build *build);
-bool build_all(struct builder *builder);
+[[nodiscard]] bool build_all(struct builder *builder);
 
 /* system.c: what differs between build systems. A process with no argv is a step left out. */
-bool system_detect(struct build *build);
+[[nodiscard]] bool system_detect(struct build *build);
 struct process system_configure(const struct build *build);
 struct process system_make(const struct build *build);
 struct process system_install(const struct build *build);
@@ -71,17 +72,17 @@ void autotools_add_make_options(const struct build *build, struct words *argv);
 bool autotools_may_export(const struct build *build);
 
 /* environment.c: sets up the recorder, and fills in build->environment. */
-bool environment_prepare(struct build *build);
+[[nodiscard]] bool environment_prepare(struct build *build);
 /* The variables of our own environment that change what a build makes. */
 void environment_add_to_key(struct arena *arena, struct words *key);
 
 /* refresh.c: what an edit affects. */
 enum refresh { REFRESH_FAILED, REFRESH_DONE, REFRESH_FROM_SCRATCH };
-bool refresh_note_configured(const struct build *build);
+[[nodiscard]] bool refresh_note_configured(const struct build *build);
 /* Updates the copy, and removes the objects whose sources or headers have changed. */
-enum refresh refresh_before_make(struct build *build);
+[[nodiscard]] enum refresh refresh_before_make(struct build *build);
 /* Saves the links. After a success, checks for stale objects and stamps the outside files. */
-enum refresh refresh_after_make(struct build *build, bool succeeded);
+[[nodiscard]] enum refresh refresh_after_make(struct build *build, bool succeeded);
 
 /* exports.c: HOME/exports tells later packages where this one's libraries are. */
 enum export_tag {
@@ -94,4 +95,4 @@ enum export_tag {
 };
 bool exports_has_library(const struct build *build);
 /* From what was installed in stage/, or else from the built tree. */
-bool exports_write(const struct build *build, bool installed);
+[[nodiscard]] bool exports_write(const struct build *build, bool installed);

@@ -3,6 +3,7 @@
  * CFLAGS, so they apply even where a makefile sets its own, and no shell takes them apart.
  */
 #include "base/file.h"
+#include "driver/arguments.h"
 #include "package/build.h"
 #include "package/journal.h"
 #include "package/notes.h"
@@ -46,7 +47,7 @@ static bool line_sets_flags(const struct build *build)
 /* Exceptions may pass through the C parts of a package that has C++ ones. */
 static bool may_throw(const struct build *build)
 {
-	if (!config_cxx(build->builder->arena, build->builder->config).count)
+	if (!build->builder->toolchain->cxx.count)
 		return false;
 	VEC_EACH (file, &build->tree.files) {
 		const char *dot = strrchr(file->name, '.');
@@ -66,18 +67,20 @@ static void add_compile_flags(const struct build *build, struct words *settings)
 {
 	struct arena *arena = build->builder->arena;
 	const char *map = arena_printf(arena, "-ffile-prefix-map=%s=.", build->builder->work);
-	bool has_operand = false;
+	struct arguments flags = arguments_parse(arena, build->builder->cflags);
 
 	if (!words_contain(build->builder->cflags, map))
 		notes_add(arena, settings, SETTING_BEFORE, map);
-	VEC_EACH (flag, build->builder->cflags) {
-		bool follows = has_operand || text_after(*flag, "-I") || text_after(*flag, "-D") ||
-		               text_after(*flag, "-U");
+	VEC_EACH (flag, &flags) {
+		struct words words = {};
 
-		notes_add(arena, settings, follows ? SETTING_AFTER : SETTING_BEFORE, *flag);
-		if (!follows && text_after(*flag, "-O") && !line_sets_flags(build))
-			notes_add(arena, settings, SETTING_OPTIMISE, *flag);
-		has_operand = TEXT_IS(*flag, "-I", "-D", "-U");
+		argument_add(arena, &words, flag);
+		notes_add_all(arena, settings,
+		              TEXT_IS(flag->option, "-I", "-D", "-U") ? SETTING_AFTER
+		                                                      : SETTING_BEFORE,
+		              &words);
+		if (text_after(flag->word, "-O") && !line_sets_flags(build))
+			notes_add(arena, settings, SETTING_OPTIMISE, flag->word);
 	}
 	if (may_throw(build) &&
 	    !words_contain(&build->builder->config->cflags, "-fno-asynchronous-unwind-tables"))
@@ -98,13 +101,18 @@ static struct words make_settings(const struct build *build)
 {
 	struct arena *arena = build->builder->arena;
 	const struct config *config = build->builder->config;
-	const char *kernel = build->builder->toolchain->headers;
-	struct words settings = { 0 }, cxx = config_cxx(arena, config);
+	const struct toolchain *toolchain = build->builder->toolchain;
+	const char *kernel = toolchain->headers;
+	struct words settings = {};
 
 	notes_add(arena, &settings, SETTING_MODE, config->libs_so.count ? "dynamic" : "static");
-	notes_add_all(arena, &settings, SETTING_CC, &config->cc);
-	/* CMake wants a C++ compiler even for C, and musl-gcc can pass for one. */
-	notes_add_all(arena, &settings, SETTING_CXX, cxx.count ? &cxx : &config->cc);
+	notes_add_all(arena, &settings, SETTING_CC, &toolchain->cc);
+	/* CMake wants a C++ compiler even for C, and a C compiler can pass for one. */
+	notes_add_all(arena, &settings, SETTING_CXX,
+	              toolchain->cxx.count ? &toolchain->cxx : &toolchain->cc);
+	notes_add_all(arena, &settings, SETTING_OLD_C, &toolchain->old_c);
+	if (build->old_c.count)
+		notes_add(arena, &settings, SETTING_IS_OLD, "");
 	add_compile_flags(build, &settings);
 	add_imports(build, &settings, EXPORT_HEADERS, SETTING_AFTER, "-isystem");
 	if (kernel)
@@ -131,7 +139,7 @@ static bool make_stand_ins(const struct build *build)
 	struct diag *diag = build->builder->diag;
 	const char *target = build->builder->toolchain->target;
 	const char *bin = build_path(build, "bin"), *pkg_config = process_find(arena, "pkg-config");
-	struct words compilers = { 0 };
+	struct words compilers = {};
 	/* A cache in front of the recorder would miss its flags. The config's is behind it. */
 	const char *launch = "case $1 in -*) exit 0 ;; esac\nexec \"$@\"";
 	/* No manual goes into the binary, so the want of this tool should not stop a build. */
@@ -205,10 +213,12 @@ bool environment_prepare(struct build *build)
 			builder->diag, build->place,
 			"cannot build in %s: PATH cannot hold a ':'; choose another --work",
 			build->home);
-	*environment = (struct words){ 0 };
+	*environment = (struct words){};
 	WORDS_ADD(arena, environment, "CC=cc", "CXX=c++", "CPP", "LDFLAGS", "MAKE", "MFLAGS",
 	          "MAKELEVEL", "MAKEOVERRIDES", "DESTDIR", "CMAKE_GENERATOR",
-	          "FORCE_UNSAFE_CONFIGURE=1", jobs_makeflags(builder->jobs),
+	          "FORCE_UNSAFE_CONFIGURE=1",
+	          /* CMake 4 refuses a project that asks for the behaviour of an older one. */
+	          "CMAKE_POLICY_VERSION_MINIMUM=3.5", jobs_makeflags(builder->jobs),
 	          process_prepend(arena, "PATH", build_path(build, "bin")),
 	          /* A repository around the work folder is not the package's. */
 	          arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", build->home));

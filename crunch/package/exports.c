@@ -17,9 +17,9 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 /* Everything under the folder but tests, in order. */
 static struct words list_files(struct arena *arena, const char *folder)
 {
-	FTS *walk =
-		fts_open((char *[]){ (char *)folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-	struct words paths = { 0 };
+	FTS *walk = fts_open((char *[]){ (char *)folder, nullptr }, FTS_PHYSICAL | FTS_NOCHDIR,
+	                     by_name);
+	struct words paths = {};
 
 	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
 		if (entry->fts_info == FTS_D && input_is_test_folder(entry->fts_name))
@@ -46,7 +46,7 @@ static struct words built_libraries(const struct build *build)
 	struct arena *arena = build->builder->arena;
 	bool apart = file_is_folder(build_path(build, "build"));
 	struct words files = list_files(arena, build_path(build, apart ? "build" : "tree"));
-	struct words libraries = { 0 };
+	struct words libraries = {};
 
 	VEC_EACH (path, &files)
 		if (is_library(arena, *path))
@@ -72,9 +72,9 @@ static bool relocate_pkgconfig(const struct build *build, const char *path)
 {
 	struct arena *arena = build->builder->arena;
 	const char *stage = build_path(build, "stage");
-	char *rest = file_read(arena, path, SIZE_MAX, NULL);
-	struct words lines = { 0 };
-	VEC(char) escaped = { 0 };
+	char *rest = file_read(arena, path, SIZE_MAX, nullptr);
+	struct words lines = {};
+	VEC(char) escaped = {};
 
 	for (const char *at = stage; *at; at++) {
 		if (strchr(" \t\\'\"#", *at))
@@ -153,7 +153,7 @@ static bool note_built(const struct build *build, struct words *notes)
 bool exports_write(const struct build *build, bool installed)
 {
 	struct arena *arena = build->builder->arena;
-	struct words notes = { 0 };
+	struct words notes = {};
 
 	if (installed && !note_installed(build, &notes))
 		return false;

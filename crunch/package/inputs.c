@@ -18,16 +18,16 @@ bool input_is_test_folder(const char *name)
 static const char *shared_suffix(const char *argument)
 {
 	if (*argument == '-')
-		return NULL;
+		return nullptr;
 	for (const char *at = path_base(argument); (at = strstr(at, ".so")); at++)
 		if (!at[3] || (at[3] == '.' && !at[3 + strspn(at + 3, ".0123456789")]))
 			return at;
-	return NULL;
+	return nullptr;
 }
 
 bool input_is_shared(const char *argument)
 {
-	return shared_suffix(argument) != NULL;
+	return shared_suffix(argument) != nullptr;
 }
 
 const char *input_prefer_static(struct arena *arena, const char *folder, const char *argument)

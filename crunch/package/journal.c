@@ -19,7 +19,7 @@ static const char *find_helper(struct arena *arena, struct diag *diag, const cha
 	if (file_is_regular(path))
 		return path;
 	diag_error(diag, IN_FILE(path), "this part of crunchgen is missing; install it again");
-	return NULL;
+	return nullptr;
 }
 
 const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
@@ -31,7 +31,7 @@ const char *journal_prepare(struct arena *arena, struct diag *diag, const char *
 	if (!recorder || !file_make_folders(arena, diag, path_join(arena, home, "saved")) ||
 	    !file_symlink(diag, recorder, link) ||
 	    !notes_write(arena, diag, path_join(arena, home, "settings"), settings))
-		return NULL;
+		return nullptr;
 	return link;
 }
 
@@ -57,7 +57,7 @@ bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
 static const char *find_renamed(struct arena *arena, const char *folder, const char *identity)
 {
 	DIR *entries = opendir(folder);
-	const char *found = NULL;
+	const char *found = nullptr;
 
 	for (struct dirent *entry; entries && !found && (entry = readdir(entries));) {
 		const char *path = path_join(arena, folder, entry->d_name);
@@ -74,7 +74,7 @@ static const char *find_renamed(struct arena *arena, const char *folder, const c
 static const char *final_output(struct arena *arena, const struct record_link *link,
                                 const char *identity)
 {
-	const char *output = link->output, *renamed = NULL;
+	const char *output = link->output, *renamed = nullptr;
 
 	if (access(output, F_OK) != 0 &&
 	    !(renamed = find_renamed(arena, path_folder(arena, output), identity)))
@@ -157,8 +157,8 @@ static const char **read_compile(struct arena *arena, const char **notes, struct
 struct journal journal_read(struct arena *arena, const char *home)
 {
 	struct words notes = notes_read(arena, path_join(arena, home, "journal"));
-	struct journal journal = { 0 };
-	struct map indexes = { 0 };
+	struct journal journal = {};
+	struct map indexes = {};
 
 	for (const char **at = notes.items; at && *at;)
 		at = **at == JOURNAL_LINK      ? read_link(arena, at, &journal.record)
@@ -170,7 +170,7 @@ struct journal journal_read(struct arena *arena, const char *home)
 bool journal_write(struct arena *arena, struct diag *diag, const char *home,
                    const struct journal *journal)
 {
-	struct words notes = { 0 };
+	struct words notes = {};
 
 	VEC_EACH (compile, &journal->compiles) {
 		notes_add(arena, &notes, JOURNAL_COMPILE, compile->target);
@@ -187,7 +187,7 @@ bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
 {
 	const char *saved = path_join(arena, home, "saved");
 	DIR *entries = opendir(saved);
-	struct map used = { 0 };
+	struct map used = {};
 	bool ok = true;
 
 	if (!entries)

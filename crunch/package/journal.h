@@ -3,12 +3,12 @@
 
 #include "package/record.h"
 
-/* Makes the folder and its settings. Returns the recorder's path, or NULL. */
-const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
-                            const struct words *settings);
+/* Makes the folder and its settings. Returns the recorder's path, or null. */
+[[nodiscard]] const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
+                                          const struct words *settings);
 /* Adds to the environment what makes every compiler go through the recorder, whatever its path. */
-bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
-                     struct words *environment);
+[[nodiscard]] bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
+                                   struct words *environment);
 
 struct journal_read {
 	const char *path, *state;
@@ -29,8 +29,8 @@ struct journal {
 
 struct journal journal_read(struct arena *arena, const char *home);
 /* Rewrites the journal as just these compiles. */
-bool journal_write(struct arena *arena, struct diag *diag, const char *home,
-                   const struct journal *journal);
+[[nodiscard]] bool journal_write(struct arena *arena, struct diag *diag, const char *home,
+                                 const struct journal *journal);
 /* Removes the saved files that no link of the record uses. */
-bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
-                   const struct record *record);
+[[nodiscard]] bool journal_prune(struct arena *arena, struct diag *diag, const char *home,
+                                 const struct record *record);

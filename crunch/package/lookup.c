@@ -42,7 +42,7 @@ static const struct record_link *without_version(struct arena *arena,
 		if (path_same(plain.output, link->output))
 			return arena_copy(arena, &plain, sizeof(plain));
 	}
-	return NULL;
+	return nullptr;
 }
 
 void lookup_index(struct arena *arena, struct packages *packages)
@@ -69,7 +69,7 @@ static const char *short_output(const struct link_source *source, const struct r
 {
 	if (source->home) {
 		const char *rest = text_after(link->output, source->home);
-		const char *slash = rest && *rest ? strchr(rest + 1, '/') : NULL;
+		const char *slash = rest && *rest ? strchr(rest + 1, '/') : nullptr;
 
 		return slash ? slash + 1 : link->output;
 	}
@@ -94,7 +94,7 @@ static bool is_test(struct arena *arena, const struct link_source *source,
 static void note_programs(struct arena *arena, struct diag *diag, const struct link_source *source,
                           const char *subject, struct words *all)
 {
-	struct words names = { 0 };
+	struct words names = {};
 
 	VEC_EACH (link, &source->record.links)
 		if (!is_test(arena, source, link))
@@ -109,7 +109,7 @@ static void note_programs(struct arena *arena, struct diag *diag, const struct l
 		diag_note(diag, "see what it did in %s/log", source->home);
 }
 
-/* chosen is the package that the config named, or NULL for all. */
+/* chosen is the package that the config named, or null for all. */
 static void note_choices(struct arena *arena, struct diag *diag, const struct packages *packages,
                          const struct link_source *chosen, const char *name)
 {
@@ -117,7 +117,7 @@ static void note_choices(struct arena *arena, struct diag *diag, const struct pa
 	bool has_record = false;
 
 	VEC_EACH (source, &packages->sources) {
-		struct words names = { 0 };
+		struct words names = {};
 
 		if (chosen && source != chosen)
 			continue;
@@ -143,7 +143,7 @@ static void note_choices(struct arena *arena, struct diag *diag, const struct pa
 void package_note_candidates(struct arena *arena, struct diag *diag,
                              const struct packages *packages, const char *name)
 {
-	note_choices(arena, diag, packages, NULL, name);
+	note_choices(arena, diag, packages, nullptr, name);
 }
 
 /* "sed" will do for sed-4.9 or sed.links, and so will the path on the package's line. */
@@ -161,8 +161,8 @@ static const struct link_source *find_source(struct arena *arena, struct diag *d
                                              const struct packages *packages, const char *name,
                                              struct place place)
 {
-	const struct link_source *found = NULL;
-	struct words names = { 0 };
+	const struct link_source *found = nullptr;
+	struct words names = {};
 	size_t matches = 0;
 
 	VEC_EACH (source, &packages->sources) {
@@ -182,7 +182,7 @@ static const struct link_source *find_source(struct arena *arena, struct diag *d
 		diag_note(diag, "the packages are: %s", words_join(arena, &names, " "));
 	else
 		diag_note(diag, "the config has no package or links line");
-	return NULL;
+	return nullptr;
 }
 
 /* A name, or the end of a path; "./" leads a path from the top of the build. */
@@ -202,7 +202,7 @@ static struct candidates select_links(struct arena *arena, const struct packages
                                       const struct link_source *source, const char *output)
 {
 	const struct candidates *named = map_get(&packages->by_name, path_base(output));
-	struct candidates programs = { 0 }, lesser = { 0 };
+	struct candidates programs = {}, lesser = {};
 
 	if (!named)
 		return programs;
@@ -237,26 +237,26 @@ const struct package_link *package_find(struct arena *arena, struct diag *diag,
                                         const struct config_program *program)
 {
 	struct place place = program->from ? program->from_place : program->place;
-	const struct link_source *source = NULL;
+	const struct link_source *source = nullptr;
 	const char *output = program->name;
 
 	if (program->from) {
 		char *rest = arena_strdup(arena, program->from);
 
 		if (!(source = find_source(arena, diag, packages, strsep(&rest, ":"), place)))
-			return NULL;
+			return nullptr;
 		output = rest && *rest ? rest : output;
 	}
 	struct candidates found = select_links(arena, packages, source, output);
 	if (found.list.count > 1) {
 		report_ambiguity(arena, diag, place, program->name, &found);
-		return NULL;
+		return nullptr;
 	}
 	if (!found.list.count) {
 		diag_error(diag, place, "no program '%s' in %s%s", output,
 		           source ? "package " : "any package", source ? source->name : "");
 		note_choices(arena, diag, packages, source, program->name);
-		return NULL;
+		return nullptr;
 	}
 	const struct candidate *chosen = &found.list.items[0];
 	struct package_link link = { chosen->source->place, chosen->source->name,

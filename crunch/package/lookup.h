@@ -8,7 +8,7 @@
 struct link_source {
 	const char *name;
 	const char *path; /* as the config has it */
-	const char *home; /* NULL for a record */
+	const char *home; /* null for a record */
 	struct place place;
 	struct record record;
 };

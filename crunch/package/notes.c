@@ -26,7 +26,7 @@ void notes_add_all(struct arena *arena, struct words *notes, char tag, const str
 
 struct words notes_select(struct arena *arena, const struct words *notes, char tag)
 {
-	struct words texts = { 0 };
+	struct words texts = {};
 
 	VEC_EACH (note, notes)
 		if (**note == tag)
@@ -36,7 +36,7 @@ struct words notes_select(struct arena *arena, const struct words *notes, char t
 
 struct words notes_read(struct arena *arena, const char *path)
 {
-	struct words notes = { 0 };
+	struct words notes = {};
 	size_t size;
 	const char *text = file_read(arena, path, SIZE_MAX, &size);
 
@@ -105,6 +105,6 @@ const char *identity_of_file(struct arena *arena, const char *path)
 
 	if (lstat(path, &status) != 0)
 		return "";
-	status.st_ctim = (struct timespec){ 0 };
+	status.st_ctim = (struct timespec){};
 	return state_of_status(arena, &status);
 }

@@ -17,6 +17,8 @@ enum setting_tag {
 	SETTING_BEFORE = 'b',   /* compile flags that the package's own override */
 	SETTING_AFTER = 'a',    /* compile flags that follow the package's own */
 	SETTING_OPTIMISE = 'o', /* the -O that replaces any but -O0 */
+	SETTING_OLD_C = 'k',    /* flags that make the compiler take old C */
+	SETTING_IS_OLD = 'K',   /* present if the package needs them */
 	SETTING_LINK = 'l',     /* flags that end each link */
 };
 
@@ -35,6 +37,10 @@ enum journal_tag {
 	JOURNAL_COPY = 'k',
 };
 
+/* In FOLDER, if a compile failed only because its source is old C: the files that it read. */
+#define OLD_C_NOTES "old-c"
+constexpr char OLD_C_READ = 'r';
+
 /* Where the preloaded library finds the recorder's folder. */
 #define RECORDER_VARIABLE "CRUNCH_RECORDER"
 /* Set while a package is configured: whatever is compiled then is a test. */
@@ -48,9 +54,9 @@ struct words notes_select(struct arena *arena, const struct words *notes, char t
 /* An absent file has no notes. */
 struct words notes_read(struct arena *arena, const char *path);
 /* Adds the notes in one piece, whoever else is adding. False with errno set. */
-bool notes_append(struct arena *arena, const char *path, const struct words *notes);
-bool notes_write(struct arena *arena, struct diag *diag, const char *path,
-                 const struct words *notes);
+[[nodiscard]] bool notes_append(struct arena *arena, const char *path, const struct words *notes);
+[[nodiscard]] bool notes_write(struct arena *arena, struct diag *diag, const char *path,
+                               const struct words *notes);
 
 /* A short text that changes whenever the file does, and is fit for a file name. */
 const char *state_of_status(struct arena *arena, const struct stat *status);

@@ -36,7 +36,7 @@ static struct link_source new_source(struct arena *arena, struct map *taken,
 /* Makefiles seldom quote their own folder, so its name is kept plain. */
 static const char *folder_name(struct arena *arena, const char *name)
 {
-	struct words words = { 0 };
+	struct words words = {};
 
 	if (text_quote(arena, name) == name && !strpbrk(name, "%,:="))
 		return name;
@@ -109,22 +109,23 @@ static void warn_of_later_links(struct arena *arena, struct diag *diag,
 }
 
 struct packages *package_build_all(struct arena *arena, struct diag *diag,
-                                   const struct config *config, const struct words *cflags,
-                                   const char *work, unsigned jobs)
+                                   const struct config *config, const struct toolchain *toolchain,
+                                   const struct words *cflags, const char *work, unsigned jobs)
 {
 	struct packages *packages = ARENA_NEW(arena, struct packages);
 	struct builder builder = { .arena = arena,
 		                   .diag = diag,
 		                   .config = config,
+		                   .toolchain = toolchain,
 		                   .cflags = cflags,
 		                   .work = path_real(arena, work) };
-	struct map taken = { 0 };
+	struct map taken = {};
 
 	VEC_EACH (line, &config->packages) {
 		struct link_source source = new_source(arena, &taken, line);
 
 		if (!add_build(&builder, line, &source))
-			return NULL;
+			return nullptr;
 		VEC_PUSH(arena, &packages->sources, source);
 	}
 	VEC_EACH (line, &config->links)
@@ -132,14 +133,14 @@ struct packages *package_build_all(struct arena *arena, struct diag *diag,
 	if (!all_are_fresh(&builder)) {
 		builder.jobs = jobs_new(arena, diag, jobs);
 		if (!build_all(&builder))
-			return NULL;
+			return nullptr;
 	}
 	VEC_EACH (source, &packages->sources) {
 		const char *path =
 			source->home ? path_join(arena, source->home, "links") : source->path;
 
 		if (!record_read(arena, diag, source->place, path, &source->record))
-			return NULL;
+			return nullptr;
 		record_tidy(arena, &source->record);
 		if (!source->home)
 			warn_of_later_links(arena, diag, source);

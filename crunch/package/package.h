@@ -1,7 +1,7 @@
 /* Packages: building unmodified source trees, and finding programs among the recorded links. */
 #pragma once
 
-#include "config/config.h"
+#include "toolchain/toolchain.h"
 
 struct packages;
 
@@ -19,19 +19,21 @@ struct package_link {
  * cflags are the whole compile flags: the defaults that suit crunching, then the config's. A
  * package's links carry them, and the config's ldflags; those of a record are as recorded.
  * work is an absolute folder. jobs is 0 for the default. It starts no process when nothing has
- * changed. NULL on failure.
+ * changed. Null on failure.
  */
-struct packages *package_build_all(struct arena *arena, struct diag *diag,
-                                   const struct config *config, const struct words *cflags,
-                                   const char *work, unsigned jobs);
+[[nodiscard]] struct packages *package_build_all(struct arena *arena, struct diag *diag,
+                                                 const struct config *config,
+                                                 const struct toolchain *toolchain,
+                                                 const struct words *cflags, const char *work,
+                                                 unsigned jobs);
 
 /* Whether the program has "special from", or some package links a program of its name. */
 bool package_offers(const struct packages *packages, const struct config_program *program);
 
-/* The program's link. NULL after reporting an unknown or ambiguous name, with the candidates. */
-const struct package_link *package_find(struct arena *arena, struct diag *diag,
-                                        const struct packages *packages,
-                                        const struct config_program *program);
+/* The program's link. Null after reporting an unknown or ambiguous name, with the candidates. */
+[[nodiscard]] const struct package_link *package_find(struct arena *arena, struct diag *diag,
+                                                      const struct packages *packages,
+                                                      const struct config_program *program);
 
 /* Adds notes to the caller's "no such program" error: what each package does link, if any. */
 void package_note_candidates(struct arena *arena, struct diag *diag,

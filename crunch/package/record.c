@@ -33,7 +33,7 @@ static bool unescape(char *text)
 		if (*text != 'x' || !isxdigit((unsigned char)text[1]) ||
 		    !isxdigit((unsigned char)text[2]))
 			return false;
-		char byte = (char)strtol((char[]){ text[1], text[2], 0 }, NULL, 16);
+		char byte = (char)strtol((char[]){ text[1], text[2], 0 }, nullptr, 16);
 		if (!byte)
 			return false;
 		*out++ = byte;
@@ -52,13 +52,13 @@ static bool finish_link(struct parser *parser)
 	const char *missing = !link.folder         ? "folder"
 	                      : !link.driver.count ? "driver"
 	                      : !link.args.count   ? "arg"
-	                                           : NULL;
+	                                           : nullptr;
 	if (missing)
 		return diag_error(parser->diag, parser->link_place,
 		                  "the link of '%.200s' has no '%s' line", link.output, missing);
 	link.output = path_join(parser->arena, link.folder, link.output);
 	VEC_PUSH(parser->arena, &parser->record->links, link);
-	parser->link = (struct record_link){ 0 };
+	parser->link = (struct record_link){};
 	return true;
 }
 
@@ -197,7 +197,7 @@ bool record_write(struct arena *arena, struct diag *diag, const char *path,
 	if (fclose(stream) != 0)
 		return diag_error(diag, IN_FILE(path), "cannot write: %m");
 	arena_defer(arena, free, text);
-	const char *old = file_is_regular(path) ? file_read(arena, path, size, NULL) : NULL;
+	const char *old = file_is_regular(path) ? file_read(arena, path, size, nullptr) : nullptr;
 	return (old && strcmp(old, text) == 0) || file_write(arena, diag, path, text, size, 0666);
 }
 
@@ -210,8 +210,8 @@ static int compare_links(const void *left, const void *right)
 
 void record_tidy(struct arena *arena, struct record *record)
 {
-	struct map last = { 0 };
-	struct record kept = { 0 };
+	struct map last = {};
+	struct record kept = {};
 
 	VEC_EACH (link, &record->links)
 		map_put(arena, &last, link->output, link);
@@ -224,7 +224,7 @@ void record_tidy(struct arena *arena, struct record *record)
 
 bool record_is_overtaken(struct arena *arena, const struct record_link *link)
 {
-	const char *present = link->digest ? executable_digest(arena, link->output) : NULL;
+	const char *present = link->digest ? executable_digest(arena, link->output) : nullptr;
 
 	return present && strcmp(present, link->digest) != 0;
 }

@@ -26,7 +26,7 @@ struct record_link {
 	const char *output; /* absolute */
 	const char *folder; /* absolute */
 	struct words driver, args;
-	const char *digest; /* executable_digest of what the link made, or NULL */
+	const char *digest; /* executable_digest of what the link made, or null */
 };
 
 struct record {
@@ -37,14 +37,14 @@ struct record {
  * Adds the links in the text, which need not end with NUL. path names it in errors, and its folder
  * is where a relative folder line starts from.
  */
-bool record_parse(struct arena *arena, struct diag *diag, const char *path, const char *text,
-                  size_t size, struct record *record);
+[[nodiscard]] bool record_parse(struct arena *arena, struct diag *diag, const char *path,
+                                const char *text, size_t size, struct record *record);
 /* place is blamed if the file cannot be read. */
-bool record_read(struct arena *arena, struct diag *diag, struct place place, const char *path,
-                 struct record *record);
+[[nodiscard]] bool record_read(struct arena *arena, struct diag *diag, struct place place,
+                               const char *path, struct record *record);
 /* Leaves the file untouched if it already says the same. */
-bool record_write(struct arena *arena, struct diag *diag, const char *path,
-                  const struct record *record);
+[[nodiscard]] bool record_write(struct arena *arena, struct diag *diag, const char *path,
+                                const struct record *record);
 
 /* Keeps only the last link of each output, and orders the links by output. */
 void record_tidy(struct arena *arena, struct record *record);

@@ -34,7 +34,7 @@ static bool is_stale(struct arena *arena, struct map *states, const struct journ
 bool refresh_note_configured(const struct build *build)
 {
 	struct arena *arena = build->builder->arena;
-	struct words names = tree_files_read(arena, &build->tree, build->home), notes = { 0 };
+	struct words names = tree_files_read(arena, &build->tree, build->home), notes = {};
 
 	notes_add_all(arena, &notes, CONFIGURE_READ, &names);
 	return notes_write(arena, build->builder->diag, build_path(build, "configure-read"),
@@ -47,7 +47,7 @@ static bool only_compiles_care(const struct build *build, const struct tree_chan
 {
 	struct arena *arena = build->builder->arena;
 	struct words notes = notes_read(arena, build_path(build, "configure-read"));
-	struct map seen = { 0 }, compiled = { 0 }, configured = { 0 };
+	struct map seen = {}, compiled = {}, configured = {};
 
 	VEC_EACH (note, &notes)
 		map_put(arena, &configured, *note + 1, *note);
@@ -90,8 +90,8 @@ enum refresh refresh_before_make(struct build *build)
 {
 	struct arena *arena = build->builder->arena;
 	struct journal journal = journal_read(arena, build->home);
-	struct tree_changes changes = { 0 };
-	struct map states = { 0 };
+	struct tree_changes changes = {};
+	struct map states = {};
 
 	if (!tree_update(arena, build->builder->diag, &build->tree, build->home, &changes))
 		return REFRESH_FAILED;
@@ -109,7 +109,7 @@ static bool save_links(const struct build *build, const struct journal *journal)
 	struct arena *arena = build->builder->arena;
 	struct diag *diag = build->builder->diag;
 	const char *path = build_path(build, "links");
-	struct record record = { 0 };
+	struct record record = {};
 
 	if (file_is_regular(path) && !record_read(arena, diag, build->place, path, &record))
 		return false;
@@ -148,7 +148,7 @@ enum refresh refresh_after_make(struct build *build, bool succeeded)
 {
 	struct arena *arena = build->builder->arena;
 	struct journal journal = journal_read(arena, build->home);
-	struct map states = { 0 };
+	struct map states = {};
 
 	if (succeeded) {
 		VEC_EACH (compile, &journal.compiles) {

@@ -12,11 +12,11 @@ static bool is_blank(const char *at)
 
 struct words rule_read(struct arena *arena, const char *path, const char *folder)
 {
-	struct words rule = { 0 };
+	struct words rule = {};
 	size_t size;
 	bool in_targets = true;
 	const char *at = file_read(arena, path, SIZE_MAX, &size);
-	char *out = at ? arena_alloc(arena, size + 1, 1) : NULL;
+	char *out = at ? arena_alloc(arena, size + 1, 1) : nullptr;
 
 	while (at && *at && *at != '\n') {
 		char *word = out;

@@ -188,11 +188,11 @@ struct process system_install(const struct build *build)
 	if (build->build_args.count || build->system == SYSTEM_MAKE ||
 	    (build->system == SYSTEM_AUTOCONF &&
 	     !file_contains(arena, build_path(build, "tree/Makefile"), "$(DESTDIR)")))
-		return (struct process){ 0 };
+		return (struct process){};
 	const char *stage = arena_printf(arena, "DESTDIR=%s", build_path(build, "stage"));
 	/* Such makefiles seldom quote it. */
 	if (build->system == SYSTEM_AUTOCONF && text_quote(arena, stage) != stage)
-		return (struct process){ 0 };
+		return (struct process){};
 	words_add(arena, &process.argv, "install");
 	words_add(arena, build->system == SYSTEM_AUTOCONF ? &process.argv : &process.environment,
 	          stage);

@@ -62,7 +62,7 @@ static void follow_link(const struct scan *scan, const char *path, struct tree_f
 	if (readlink(path, text, sizeof(text) - 1) < 0 || access(path, F_OK) != 0) {
 		file->target = arena_strdup(arena, text);
 	} else if (path_is_under(real, scan->tree->source)) {
-		struct words steps = { 0 };
+		struct words steps = {};
 
 		for (const char *at = file->name; (at = strchr(at, '/')); at++)
 			words_add(arena, &steps, "../");
@@ -116,9 +116,9 @@ static bool scan_folder(struct scan *scan, const char *name)
 bool tree_scan(struct arena *arena, struct diag *diag, struct place place, struct tree *tree,
                const char *work, struct stamp *stamp)
 {
-	struct scan scan = { arena, diag, place, tree, stamp, work, { 0 } };
+	struct scan scan = { arena, diag, place, tree, stamp, work, {} };
 
-	return scan_folder(&scan, NULL);
+	return scan_folder(&scan, nullptr);
 }
 
 static const char *state_of(struct arena *arena, const struct tree_file *file)
@@ -131,7 +131,7 @@ static const char *state_of(struct arena *arena, const struct tree_file *file)
 static bool write_index(struct arena *arena, struct diag *diag, const struct tree *tree,
                         const char *home)
 {
-	struct words notes = { 0 };
+	struct words notes = {};
 
 	VEC_EACH (file, &tree->files) {
 		notes_add(arena, &notes, SOURCE_NAME, file->name);
@@ -162,7 +162,7 @@ static bool copy_file(struct arena *arena, struct diag *diag, const struct tree 
                       const struct tree_file *file, const char *to, bool edited)
 {
 	const char *from = path_join(arena, tree->source, file->name);
-	struct timespec times[2] = { { 0 }, file->status.st_mtim };
+	struct timespec times[2] = { {}, file->status.st_mtim };
 
 	if (file->target)
 		return file_symlink(diag, file->target, to);
@@ -172,7 +172,7 @@ static bool copy_file(struct arena *arena, struct diag *diag, const struct tree 
 	 * What the user built with another compiler is made to look ancient. Make then builds it
 	 * again if it can, and keeps it if the package came with it.
 	 */
-	if (edited || times[1].tv_sec > time(NULL))
+	if (edited || times[1].tv_sec > time(nullptr))
 		times[1].tv_nsec = UTIME_NOW;
 	else if (is_product(file, from))
 		times[1] = (struct timespec){ .tv_sec = 1 };
@@ -206,15 +206,15 @@ static bool was_read(const char *path)
 static bool tells_of_reads(struct arena *arena, const char *home)
 {
 	const char *path = path_join(arena, home, "sources");
-	const struct timespec times[2] = { { 0 }, { .tv_nsec = UTIME_OMIT } };
+	const struct timespec times[2] = { {}, { .tv_nsec = UTIME_OMIT } };
 
-	return utimensat(AT_FDCWD, path, times, 0) == 0 && file_read(arena, path, SIZE_MAX, NULL) &&
-	       was_read(path);
+	return utimensat(AT_FDCWD, path, times, 0) == 0 &&
+	       file_read(arena, path, SIZE_MAX, nullptr) && was_read(path);
 }
 
 struct words tree_files_read(struct arena *arena, const struct tree *tree, const char *home)
 {
-	struct words names = { 0 };
+	struct words names = {};
 
 	if (tells_of_reads(arena, home))
 		VEC_EACH (file, &tree->files)
@@ -242,7 +242,7 @@ bool tree_update(struct arena *arena, struct diag *diag, const struct tree *tree
 {
 	struct words index = notes_read(arena, path_join(arena, home, "sources"));
 	bool knows_reads = tells_of_reads(arena, home);
-	struct map states = { 0 };
+	struct map states = {};
 	size_t kept = 0;
 
 	for (size_t i = 0; i + 1 < index.count; i += 2)
@@ -250,14 +250,14 @@ bool tree_update(struct arena *arena, struct diag *diag, const struct tree *tree
 	VEC_EACH (file, &tree->files) {
 		const char *old = map_get(&states, file->name);
 
-		kept += old != NULL;
+		kept += old != nullptr;
 		if (old && strcmp(old, state_of(arena, file)) == 0)
 			continue;
 		const char *from = path_join(arena, tree->source, file->name);
 		const char *to = path_in_copy(arena, home, file->name);
 		/* A program that appears in the tree is most likely the one that we made. */
 		if (!S_ISREG(file->status.st_mode) ||
-		    (old ? strchr("/-", *old) != NULL : !is_program(file, from)))
+		    (old ? strchr("/-", *old) != nullptr : !is_program(file, from)))
 			return changes->reshaped = true;
 		struct tree_edit edit = { file->name, !knows_reads || was_read(to) };
 		if (!old || is_same(from, file, to))

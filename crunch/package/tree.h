@@ -20,10 +20,11 @@ struct tree {
 };
 
 /* Lists the tree, less version control and the work folder, adding all of it to the stamp. */
-bool tree_scan(struct arena *arena, struct diag *diag, struct place place, struct tree *tree,
-               const char *work, struct stamp *stamp);
+[[nodiscard]] bool tree_scan(struct arena *arena, struct diag *diag, struct place place,
+                             struct tree *tree, const char *work, struct stamp *stamp);
 /* Makes HOME/tree, which must be absent. */
-bool tree_copy(struct arena *arena, struct diag *diag, const struct tree *tree, const char *home);
+[[nodiscard]] bool tree_copy(struct arena *arena, struct diag *diag, const struct tree *tree,
+                             const char *home);
 
 struct tree_edit {
 	const char *name;
@@ -36,7 +37,7 @@ struct tree_changes {
 };
 
 /* Brings HOME/tree up to date. A file that was only touched is no change. */
-bool tree_update(struct arena *arena, struct diag *diag, const struct tree *tree, const char *home,
-                 struct tree_changes *changes);
+[[nodiscard]] bool tree_update(struct arena *arena, struct diag *diag, const struct tree *tree,
+                               const char *home, struct tree_changes *changes);
 /* The files of the copy that have been read; none where the file system does not tell. */
 struct words tree_files_read(struct arena *arena, const struct tree *tree, const char *home);

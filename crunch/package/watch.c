@@ -44,8 +44,8 @@ static int begin(struct watch *watch, struct words *environment)
 {
 	struct arena *arena = watch->arena;
 	char *home = arena_printf(arena, "%s/" RUN_PREFIX "XXXXXX", watch->files);
-	struct words settings = { 0 };
-	struct record record = { 0 };
+	struct words settings = {};
+	struct record record = {};
 
 	/* A file that is not a record is refused before a long build, not after it. */
 	if (!read_existing(watch, &record) || !file_make_folders(arena, watch->diag, watch->files))
@@ -71,7 +71,7 @@ static int begin(struct watch *watch, struct words *environment)
 static struct words ended_runs(const struct watch *watch, size_t *alive)
 {
 	DIR *entries = opendir(watch->files);
-	struct words homes = { 0 };
+	struct words homes = {};
 
 	for (struct dirent *entry; entries && (entry = readdir(entries));) {
 		const char *home = path_join(watch->arena, watch->files, entry->d_name);
@@ -131,7 +131,7 @@ static bool finish(const struct watch *watch, int status)
 	struct arena *arena = watch->arena;
 	size_t others = 0;
 	struct words homes = ended_runs(watch, &others);
-	struct record record = { 0 };
+	struct record record = {};
 
 	if (!read_existing(watch, &record))
 		return false;

@@ -34,10 +34,10 @@ static const struct resolution *resolve_one(struct run *run, struct drivers *dri
 		       words_quote(run->arena, &line->driver),
 		       words_quote(run->arena, &line->args));
 	const struct link *link = link_load(drivers, name, line);
-	const struct resolution *resolution = link ? resolve_program(resolver, link) : NULL;
+	const struct resolution *resolution = link ? resolve_program(resolver, link) : nullptr;
 	if (resolution && resolution->needs_lto) {
 		link = lto_compile(drivers, link, resolution->lto_position, run->options->work);
-		resolution = link ? resolve_program(resolver, link) : NULL;
+		resolution = link ? resolve_program(resolver, link) : nullptr;
 	}
 	if (resolution && dumps(run, "resolve"))
 		resolve_dump(stdout, run->pool->model, resolution);
@@ -56,7 +56,7 @@ static const float *find_heat(struct run *run, const struct graph *graph)
 		profile_read(run->arena, run->diag, config->profile_place, config->profile);
 	if (profile)
 		heat_apply(graph, profile, heat);
-	return profile ? heat : NULL;
+	return profile ? heat : nullptr;
 }
 
 static const struct layout *plan(struct run *run)
@@ -72,7 +72,7 @@ static const struct layout *plan(struct run *run)
 		ARENA_ARRAY(run->arena, const struct resolution *, count);
 	for (size_t i = 0; i < count; i++)
 		if (!(resolutions[i] = resolve_one(run, &drivers, resolver, i)))
-			return NULL;
+			return nullptr;
 	struct reach_options reach = {
 		.runtime = runtime_load(run->pool, resolutions[0]->link, drivers.dynamic,
 		                        options->work, options->jobs),
@@ -84,9 +84,9 @@ static const struct layout *plan(struct run *run)
 	diag_progress(run->diag, 0, 0, "sharing");
 	const struct graph *graph =
 		reach.runtime ? reach_run(run->pool->model, run->diag, resolutions, count, &reach)
-			      : NULL;
+			      : nullptr;
 	if (!graph)
-		return NULL;
+		return nullptr;
 
 	/* share: one unit for each set of equal pieces. */
 	const struct sharing *sharing = share_run(graph);
@@ -99,7 +99,7 @@ static const struct layout *plan(struct run *run)
 		                          .heat = find_heat(run, graph),
 		                          .link_order = options->no_ordering };
 	const struct layout *layout =
-		placing.heat ? layout_run(run->diag, sharing, &placing) : NULL;
+		placing.heat ? layout_run(run->diag, sharing, &placing) : nullptr;
 	if (layout && dumps(run, "layout"))
 		layout_dump(stdout, layout);
 	return layout;
@@ -129,7 +129,7 @@ static struct words key_of(const struct run *run)
 	const struct config *config = run->config;
 	const struct pipeline_options *options = run->options;
 	struct arena *arena = run->arena;
-	struct words key = { 0 };
+	struct words key = {};
 
 	WORDS_ADD(arena, &key, path_absolute(arena, options->output), path_of_tools(arena),
 	          options->no_arena || config->no_arena ? "" : "arena",
@@ -181,7 +181,7 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 	diag_progress(run->diag, 0, 0, "linking");
 	const struct emitted *emitted =
 		emit_run(run->diag, layout, &manifest, path_join(arena, options->work, "crunch.o"));
-	if (!emitted || !final_link(run->diag, graph, emitted, &paths, stamp, options->jobs))
+	if (!emitted || !final_link(run->diag, graph, emitted, &paths, options->jobs))
 		return false;
 
 	/* report: what the binary will look for outside itself, and where its bytes are. */

@@ -26,7 +26,7 @@ const char *pipeline_open_work(struct arena *arena, struct diag *diag, const cha
 {
 	work = pipeline_work_folder(arena, output, work);
 	if (!file_make_folders(arena, diag, work))
-		return NULL;
+		return nullptr;
 	int fd = open(path_join(arena, work, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	if (fd >= 0) {
 		arena_defer(arena, unlock, arena_copy(arena, &fd, sizeof(fd)));
@@ -37,7 +37,7 @@ const char *pipeline_open_work(struct arena *arena, struct diag *diag, const cha
 			return work;
 	}
 	diag_error(diag, IN_FILE(work), "cannot lock the work folder: %m");
-	return NULL;
+	return nullptr;
 }
 
 const char *pipeline_twin(struct arena *arena, const struct pipeline_options *options)

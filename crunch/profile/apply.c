@@ -4,8 +4,8 @@
 #include <string.h>
 
 /* How much the guess still counts, since another run may go where no recorded one did. */
-#define UNSEEN_WEIGHT 0.2F
-#define SEEN_FLOOR 0.3F
+constexpr float UNSEEN_WEIGHT = 0.2F;
+constexpr float SEEN_FLOOR = 0.3F;
 
 struct evidence {
 	float share; /* of its program's runs, in the program being looked at */
@@ -45,7 +45,7 @@ void heat_apply(const struct graph *graph, const struct profile *profile, float 
 	struct keys keys = { .arena = arena,
 		             .of_piece = ARENA_ARRAY(arena, uint32_t, graph->model->piece_count) };
 	bool *seen = ARENA_ARRAY(arena, bool, graph->nodes.count);
-	struct map by_name = { 0 };
+	struct map by_name = {};
 
 	VEC_EACH (recorded, &profile->programs)
 		map_put(arena, &by_name, recorded->name, recorded);

@@ -53,7 +53,7 @@ static struct traits *traits_of(struct search *search, const struct piece *piece
 
 static const struct piece *target_of(const struct search *search, const struct edge *edge)
 {
-	return edge->kind == TO_PIECE ? search->graph->nodes.items[edge->to].piece : NULL;
+	return edge->kind == TO_PIECE ? search->graph->nodes.items[edge->to].piece : nullptr;
 }
 
 static unsigned edge_cost(struct search *search, const struct node *node, size_t edge)
@@ -76,7 +76,7 @@ static unsigned edge_cost(struct search *search, const struct node *node, size_t
 	float cost = 1 + 2 * breadth + 2 * log2f(1 + edge / 8.0F) +
 	             (reloc->role == RELOC_BRANCH ? 0 : 2);
 	/* What comes straight after a sentence is likely to print it. */
-	const struct piece *before = edge ? target_of(search, &node->edges[edge - 1]) : NULL;
+	const struct piece *before = edge ? target_of(search, &node->edges[edge - 1]) : nullptr;
 	return before && is_sentence(before) ? cost + 1.5F * HALVING : cost;
 }
 

@@ -39,7 +39,7 @@ static size_t split(char *line, const char *fields[MAX_FIELDS])
 	char *rest;
 
 	for (char *field = strtok_r(line, BLANKS, &rest); field && count < MAX_FIELDS;
-	     field = strtok_r(NULL, BLANKS, &rest))
+	     field = strtok_r(nullptr, BLANKS, &rest))
 		fields[count++] = field;
 	return count && fields[0][0] == '#' ? 0 : count;
 }
@@ -50,7 +50,7 @@ static bool read_header(struct diag *diag, struct place place, const char **fiel
 		return diag_error(diag, place,
 		                  "this is not a profile: it must start 'crunchgen profile %d'",
 		                  FORMAT_VERSION);
-	return strtonum(fields[2], 1, FORMAT_VERSION, NULL) ||
+	return strtonum(fields[2], 1, FORMAT_VERSION, nullptr) ||
 	       diag_error(diag, place, "this crunchgen cannot read profiles of version %s",
 	                  fields[2]);
 }
@@ -60,7 +60,7 @@ static bool read_line(struct arena *arena, struct diag *diag, struct place place
 {
 	if (count == 3 && strcmp(fields[0], "program") == 0) {
 		char *name = arena_strdup(arena, fields[1]);
-		unsigned runs = strtonum(fields[2], 1, INT_MAX, NULL);
+		unsigned runs = strtonum(fields[2], 1, INT_MAX, nullptr);
 
 		if (!runs || strunvis(name, fields[1]) < 0 || !*name)
 			return diag_error(diag, place,
@@ -72,7 +72,7 @@ static bool read_line(struct arena *arena, struct diag *diag, struct place place
 	if (!profile->programs.count)
 		return diag_error(diag, place, "expected 'program NAME RUNS'");
 	struct profile_program *program = &profile->programs.items[profile->programs.count - 1];
-	unsigned runs = count == 2 ? strtonum(fields[0], 1, program->runs, NULL) : 0;
+	unsigned runs = count == 2 ? strtonum(fields[0], 1, program->runs, nullptr) : 0;
 	if (!runs)
 		return diag_error(diag, place, "expected 'RUNS NAME', with 1 to %u runs",
 		                  program->runs);
@@ -100,7 +100,7 @@ struct profile *profile_parse(struct arena *arena, struct diag *diag, const char
 			             : read_header(diag, place, fields, count);
 		started |= count > 0;
 	}
-	return ok && (started || read_header(diag, IN_FILE(path), NULL, 0)) ? profile : NULL;
+	return ok && (started || read_header(diag, IN_FILE(path), nullptr, 0)) ? profile : nullptr;
 }
 
 struct profile *profile_read(struct arena *arena, struct diag *diag, struct place place,
@@ -113,7 +113,7 @@ struct profile *profile_read(struct arena *arena, struct diag *diag, struct plac
 		return profile_parse(arena, diag, path, text, size);
 	diag_error(diag, place, "cannot read the profile %s: %m", path);
 	diag_note(diag, "'crunchgen profile' records one");
-	return NULL;
+	return nullptr;
 }
 
 static int by_key(const void *a, const void *b)

@@ -24,10 +24,10 @@ struct profile {
 /* What a profile calls the piece: one word. */
 const char *profile_key(struct arena *arena, const struct piece *piece);
 
-/* Both return NULL after reporting. place is the config line that named the file. */
-struct profile *profile_parse(struct arena *arena, struct diag *diag, const char *path,
-                              const char *text, size_t size);
-struct profile *profile_read(struct arena *arena, struct diag *diag, struct place place,
-                             const char *path);
-bool profile_write(struct arena *arena, struct diag *diag, const struct profile *profile,
-                   const char *path);
+/* Both return null after reporting. place is the config line that named the file. */
+[[nodiscard]] struct profile *profile_parse(struct arena *arena, struct diag *diag,
+                                            const char *path, const char *text, size_t size);
+[[nodiscard]] struct profile *profile_read(struct arena *arena, struct diag *diag,
+                                           struct place place, const char *path);
+[[nodiscard]] bool profile_write(struct arena *arena, struct diag *diag,
+                                 const struct profile *profile, const char *path);

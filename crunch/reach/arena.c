@@ -33,7 +33,7 @@ static bool is_safe(struct scope *scope)
 		if (binding && binding->wanted_outside_libc)
 			return false;
 	}
-	return scope_find(scope, "malloc") != NULL;
+	return scope_find(scope, "malloc") != nullptr;
 }
 
 void scope_apply_arena(struct scope *scope, bool wanted)

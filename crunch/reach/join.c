@@ -30,7 +30,7 @@ struct sequences {
 static const struct array {
 	const char *name, *legacy, *start, *end;
 } arrays[] = {
-	{ ".preinit_array", NULL, "__preinit_array_start", "__preinit_array_end" },
+	{ ".preinit_array", nullptr, "__preinit_array_start", "__preinit_array_end" },
 	{ ".init_array", ".ctors", "__init_array_start", "__init_array_end" },
 	{ ".fini_array", ".dtors", "__fini_array_start", "__fini_array_end" },
 };
@@ -50,7 +50,7 @@ static const char *output_of(const struct scope *scope, struct joint *joint)
 			continue;
 		const char *suffix = strchr(piece->name + 1, '.');
 		if (suffix)
-			joint->priority = strtol(suffix + 1, NULL, 10) & 0xffff;
+			joint->priority = strtol(suffix + 1, nullptr, 10) & 0xffff;
 		if (suffix && joint->reversed)
 			joint->priority = 65535 - joint->priority;
 		return array->name;
@@ -154,9 +154,9 @@ static const struct piece *make_joined(struct scope *scope, const struct sequenc
 		if (piece->kind != PIECE_CONSTANT && whole->kind != PIECE_DATA)
 			whole->kind = piece->kind;
 		whole->object = whole->object ? whole->object : piece->object;
-		has_bytes |= piece->bytes != NULL;
+		has_bytes |= piece->bytes != nullptr;
 	}
-	uint8_t *bytes = has_bytes ? arena_alloc(scope->arena, whole->size, 1) : NULL;
+	uint8_t *bytes = has_bytes ? arena_alloc(scope->arena, whole->size, 1) : nullptr;
 	if (bytes && whole->kind == PIECE_CODE && whole->object->machine->number == EM_X86_64)
 		memset(bytes, X86_NOP, whole->size);
 	for (size_t i = 0; i < sequence->joints.count; i++)
@@ -192,7 +192,7 @@ static const struct piece *join(struct scope *scope, const struct sequence *sequ
 
 static void provide_bounds(struct scope *scope, const struct piece *whole, const char *name)
 {
-	const char *start = NULL, *end = NULL;
+	const char *start = nullptr, *end = nullptr;
 
 	for (const struct array *array = arrays; array < arrays + COUNT_OF(arrays); array++)
 		if (strcmp(name, array->name) == 0)
@@ -209,7 +209,7 @@ static void provide_bounds(struct scope *scope, const struct piece *whole, const
 
 static bool check_kinds(struct scope *scope, struct diag *diag, const struct sequence *sequence)
 {
-	const struct piece *code = NULL, *data = NULL;
+	const struct piece *code = nullptr, *data = nullptr;
 
 	VEC_EACH (joint, &sequence->joints) {
 		code = joint->piece->kind == PIECE_CODE ? joint->piece : code;
@@ -228,7 +228,7 @@ static bool check_kinds(struct scope *scope, struct diag *diag, const struct seq
 
 bool scope_join_sections(struct scope *scope, struct diag *diag)
 {
-	struct sequences sequences = { 0 };
+	struct sequences sequences = {};
 
 	collect(scope, &sequences);
 	VEC_EACH (sequence, &sequences.list) {

@@ -2,7 +2,7 @@
 #include "reach/walker.h"
 
 /* Zero-filled data up to this size is mapped for every program, which costs them nothing. */
-#define LARGE_DATA ((uint64_t)2 << 20)
+constexpr uint64_t LARGE_DATA = 2ULL << 20;
 
 static bool wants_executable_stack(const struct resolution *resolution)
 {

@@ -11,7 +11,7 @@ uint32_t walker_node(struct walker *walker, const struct piece *piece)
 	if (placement->node == NO_NODE) {
 		placement->node = walker->graph->nodes.count;
 		VEC_PUSH(walker->arena, &walker->graph->nodes,
-		         (struct node){ piece, NULL, walker->from,
+		         (struct node){ piece, nullptr, walker->from,
 		                        walker->graph->programs.count - 1 });
 	}
 	return placement->node;
@@ -36,12 +36,37 @@ static struct edge edge_to_name(struct walker *walker, const char *name)
 	return (struct edge){ .kind = TO_LINKER, .to = model_name(walker->graph->model, name) };
 }
 
+static bool refers_to(const struct object *object, const char *name)
+{
+	VEC_EACH (symbol, &object->globals)
+		if ((*symbol)->home == HOME_UNDEFINED && strcmp((*symbol)->name, name) == 0)
+			return true;
+	return false;
+}
+
+/* A libgcc that was built without a libc knows only the records that are registered with it. */
+static bool finds_frames(struct scope *scope)
+{
+	const struct symbol *finder = scope_find(scope, "_Unwind_Find_FDE");
+
+	return finder && finder->object &&
+	       (refers_to(finder->object, "dl_iterate_phdr") ||
+	        refers_to(finder->object, "_dl_find_object"));
+}
+
 static struct edge edge_to(struct walker *walker, const struct symbol *symbol)
 {
 	switch (symbol->home) {
 	case HOME_ABSOLUTE:
 		return (struct edge){ .kind = TO_NUMBER, .offset = symbol->value };
 	case HOME_FRAMES:
+		/*
+		 * The start file registers .eh_frame with libgcc, which would then read every
+		 * program's records at start-up. It registers nothing if it is given null.
+		 */
+		if (walker->program->finds_frames &&
+		    refers_to(symbol->object, "__register_frame_info"))
+			return (struct edge){ .kind = TO_NUMBER };
 		return edge_to_name(walker, "crunch_frames");
 	case HOME_SHARED:
 		return (struct edge){ .kind = TO_LINKER,
@@ -140,7 +165,7 @@ static void add_roots(struct walker *walker)
 		else if (symbol)
 			edge_to(walker, symbol);
 		else if (demand->required)
-			report_undefined(walker, demand->name, NULL);
+			report_undefined(walker, demand->name, nullptr);
 	}
 	VEC_EACH (member, &scope->resolution->members)
 		VEC_EACH (piece, &member->object->ordered)
@@ -214,7 +239,7 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 	walker->link = resolution->link;
 	walker->start_file = resolution->members.count && !resolution->members.items[0].own
 	                             ? resolution->members.items[0].object
-	                             : NULL;
+	                             : nullptr;
 	walker->ifuncs.count = 0;
 	walker->ifunc_table = model_piece(graph->model, PIECE_CONSTANT, "ifunc table");
 
@@ -226,6 +251,7 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 	scope_provide(scope, RUNTIME_PREFIX "crunch_ifunc_table",
 	              model_symbol(graph->model, walker->ifunc_table, 0));
 	scope_apply_arena(scope, arena);
+	walker->program->finds_frames = finds_frames(scope);
 
 	add_roots(walker);
 	for (uint32_t node = walker->program->first; node < graph->nodes.count; node++)
@@ -262,6 +288,6 @@ struct graph *reach_run(struct model *model, struct diag *diag,
 			users[member->object->id]++;
 	for (size_t i = 0; i < count; i++)
 		if (!walk(&walker, resolutions[i], options->arena))
-			return NULL;
-	return walker.errors ? NULL : graph;
+			return nullptr;
+	return walker.errors ? nullptr : graph;
 }

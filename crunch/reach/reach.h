@@ -22,7 +22,7 @@ struct edge {
 	int64_t offset;
 };
 
-#define NO_NODE UINT32_MAX
+constexpr uint32_t NO_NODE = UINT32_MAX;
 
 struct node {
 	const struct piece *piece;
@@ -37,6 +37,7 @@ struct reached {
 	struct edge entry;   /* its own _start */
 	uint32_t headers; /* the node for its own ELF headers, or NO_NODE if the file's will do */
 	bool unwinds, executable_stack, relro;
+	bool finds_frames; /* its unwinder can find the records through PT_GNU_EH_FRAME */
 	bool private_data; /* it asks where its data ends, so it shares no variable's address */
 	bool large_data;   /* its .bss is mapped for it alone */
 };
@@ -54,10 +55,10 @@ struct reach_options {
 	bool arena, dynamic;
 };
 
-/* NULL after reporting what a lone link would also reject, or what we cannot reproduce. */
-struct graph *reach_run(struct model *model, struct diag *diag,
-                        const struct resolution *const *resolutions, size_t count,
-                        const struct reach_options *options);
+/* Null after reporting what a lone link would also reject, or what we cannot reproduce. */
+[[nodiscard]] struct graph *reach_run(struct model *model, struct diag *diag,
+                                      const struct resolution *const *resolutions, size_t count,
+                                      const struct reach_options *options);
 
 /* Warns of what the programs will look for outside the binary: shared libraries and /bin/sh. */
 void reach_warn(struct diag *diag, const struct graph *graph);

@@ -40,7 +40,7 @@ void scope_enter(struct scope *scope, const struct resolution *resolution,
 				scope_meaning(scope, (*symbol)->global)->symbol = *symbol;
 
 	const struct symbol *start = scope_find(scope, "__libc_start_main");
-	scope->starter = start ? start->object : NULL;
+	scope->starter = start ? start->object : nullptr;
 	scope->file_header = model_name(scope->model, "__ehdr_start");
 	scope->own_headers = runtime_name(scope->model, "crunch_headers");
 }

@@ -5,7 +5,7 @@
 
 struct meaning {
 	uint32_t round;
-	const struct binding *binding; /* NULL if no object of the program has the name */
+	const struct binding *binding; /* null if no object of the program has the name */
 	const struct symbol *symbol;
 	name_id wrapped;  /* what an undefined reference means instead */
 	bool allocates;   /* it is of the malloc family */
@@ -15,7 +15,7 @@ struct meaning {
 struct placement {
 	uint32_t round;
 	uint32_t node;
-	const struct piece *host; /* the joined piece that holds it, or NULL */
+	const struct piece *host; /* the joined piece that holds it, or null */
 	uint64_t offset;
 };
 
@@ -54,7 +54,7 @@ struct target {
 struct target scope_target(struct scope *scope, const struct symbol *reference);
 
 /* join.c: puts together the sections whose order the program can see, and defines their bounds. */
-bool scope_join_sections(struct scope *scope, struct diag *diag);
+[[nodiscard]] bool scope_join_sections(struct scope *scope, struct diag *diag);
 /* provide.c: defines the other names that a linker would. */
 void scope_provide_linker_names(struct scope *scope);
 /* A symbol that stands for a name of the final link. */
@@ -62,4 +62,4 @@ const struct symbol *scope_linker_symbol(struct scope *scope, const char *name);
 /* arena.c: sends the malloc family through the start-up arena, if that is wanted and safe. */
 void scope_apply_arena(struct scope *scope, bool wanted);
 /* dynamic.c: refuses a program that a shared library would bind to, since that holds for all. */
-bool scope_check_dynamic(struct scope *scope, struct diag *diag);
+[[nodiscard]] bool scope_check_dynamic(struct scope *scope, struct diag *diag);

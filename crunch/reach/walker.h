@@ -32,6 +32,6 @@ void walker_expand(struct walker *walker, uint32_t node);
 
 /* ifunc.c: what a reference to an ifunc leads to, and at the end the table of those reached. */
 const struct symbol *walker_ifunc_stub(struct walker *walker, const struct symbol *symbol);
-bool walker_list_ifuncs(struct walker *walker);
+[[nodiscard]] bool walker_list_ifuncs(struct walker *walker);
 /* needs.c: completes the program's record, once all its nodes are known. */
 void walker_find_needs(struct walker *walker);

@@ -53,7 +53,7 @@ static bool has_shell_path(const struct piece *piece)
 static struct findings examine(const struct graph *graph, const struct reached *program,
                                bool *loads)
 {
-	struct findings findings = { 0 };
+	struct findings findings = {};
 
 	mark_loaders(graph, program, loads);
 	for (uint32_t index = program->first; index < program->end; index++) {
@@ -75,7 +75,7 @@ void reach_warn(struct diag *diag, const struct graph *graph)
 {
 	struct arena *arena = graph->model->arena;
 	bool *loads = ARENA_ARRAY(arena, bool, graph->nodes.count);
-	struct words shell_users = { 0 };
+	struct words shell_users = {};
 	bool explained = false;
 
 	VEC_EACH (program, &graph->programs) {
@@ -89,8 +89,8 @@ void reach_warn(struct diag *diag, const struct graph *graph)
 		diag_warning(diag, link->line->place, "%s needs glibc's shared libraries for %s",
 		             link->program, words_join(arena, &findings.loaders, ", "));
 		if (!explained)
-			diag_note(diag, "static glibc loads them from /lib at run time; cc "
-			                "musl-gcc avoids that");
+			diag_note(diag, "static glibc loads them from /lib at run time; libc musl "
+			                "avoids that");
 		explained = true;
 	}
 	if (shell_users.count)

@@ -29,14 +29,14 @@ static const char *find_reason(const struct layout *layout, const struct family 
 		const struct edge *x = &a->edges[i], *y = &b->edges[i];
 		const struct reloc *reloc = &a->piece->relocs.items[i];
 		const struct unit *target =
-			x->kind == TO_PIECE ? &layout->units.items[x->to] : NULL;
+			x->kind == TO_PIECE ? &layout->units.items[x->to] : nullptr;
 
 		if ((x->kind == y->kind && x->to == y->to && x->offset == y->offset) ||
 		    target == a || reloc->role == RELOC_COMPANION)
 			continue;
 		reason = arena_printf(arena, "each has its own %s",
 		                      reloc->symbol->global || !target ? reloc->symbol->name
-		                      : target->piece->string          ? "string"
+		                      : target->piece->string ? "string"
 		                                              : piece_label(target->piece));
 	}
 	return reason;
@@ -61,8 +61,8 @@ static const char *family_key(struct arena *arena, const struct piece *piece)
 json_t *size_duplicates(const struct layout *layout)
 {
 	struct arena *arena = layout->sharing->graph->model->arena;
-	VEC(struct family) families = { 0 }, repeated = { 0 };
-	struct map numbers = { 0 };
+	VEC(struct family) families = {}, repeated = {};
+	struct map numbers = {};
 	json_t *list = json_array();
 
 	VEC_EACH (unit, &layout->units) {

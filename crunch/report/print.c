@@ -12,10 +12,7 @@ struct row {
 	const json_t *value;
 };
 
-struct rows {
-	struct row *items;
-	size_t count, capacity;
-};
+VEC_NAMED(rows, struct row);
 
 static int by_weight(const void *a, const void *b)
 {
@@ -40,8 +37,8 @@ static void print_numbers(const char *name, const json_int_t *numbers)
 
 static void print_programs(struct arena *arena, const json_t *report, size_t limit)
 {
-	json_int_t totals[COUNT_OF(columns)] = { 0 }, rest[COUNT_OF(columns)] = { 0 };
-	struct rows rows = { 0 };
+	json_int_t totals[COUNT_OF(columns)] = {}, rest[COUNT_OF(columns)] = {};
+	struct rows rows = {};
 
 	VALUE_EACH (program, report, "programs")
 		VEC_PUSH(arena, &rows, (struct row){ bytes_of(program), rows.count, program });
@@ -123,7 +120,7 @@ static void tally(struct arena *arena, json_t *parts, const json_t *report, cons
 json_t *size_compare(struct arena *arena, const json_t *before, const json_t *after)
 {
 	json_t *parts = value_own(arena, json_object()), *changes = json_array(), *part;
-	struct rows rows = { 0 };
+	struct rows rows = {};
 	const char *name;
 
 	tally(arena, parts, before, "before");

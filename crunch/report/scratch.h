@@ -4,4 +4,4 @@
 #include "base/diag.h"
 
 /* Makes the folder anew. */
-bool scratch_make(struct arena *arena, struct diag *diag, const char *folder);
+[[nodiscard]] bool scratch_make(struct arena *arena, struct diag *diag, const char *folder);

@@ -166,7 +166,7 @@ json_t *size_read(struct arena *arena, struct diag *diag, const char *path)
 	if (!report) {
 		diag_error(diag, (struct place){ path, error.line > 0 ? error.line : 0 }, "%s",
 		           error.text);
-		return NULL;
+		return nullptr;
 	}
 	value_own(arena, report);
 	if (!value_is(report, "format", "crunchgen size") ||
@@ -176,5 +176,5 @@ json_t *size_read(struct arena *arena, struct diag *diag, const char *path)
 		diag_error(diag, IN_FILE(path), "this report is from a newer crunchgen");
 	else
 		return report;
-	return NULL;
+	return nullptr;
 }

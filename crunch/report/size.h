@@ -6,10 +6,10 @@
 
 /* Where a build keeps its report. */
 const char *size_path(struct arena *arena, const char *work);
-bool size_write(struct diag *diag, const struct layout *layout, const struct config *config,
-                const char *binary, const char *path);
-/* NULL after reporting. The arena owns the result. */
-json_t *size_read(struct arena *arena, struct diag *diag, const char *path);
+[[nodiscard]] bool size_write(struct diag *diag, const struct layout *layout,
+                              const struct config *config, const char *binary, const char *path);
+/* Null after reporting. The arena owns the result. */
+[[nodiscard]] json_t *size_read(struct arena *arena, struct diag *diag, const char *path);
 
 /* limit is the most rows of each table, or 0 for every program and the worst duplicates. */
 void size_print(struct arena *arena, const json_t *report, size_t limit);

@@ -48,13 +48,13 @@ struct run {
 static void *begin(void *context, const struct words *argv)
 {
 	struct recorder *recorder = context;
-	const struct config_name *name = NULL;
+	const struct config_name *name = nullptr;
 
 	for (size_t i = 0; !name && i < argv->count && i < 2; i++)
 		name = map_get(&recorder->names, path_base(argv->items[i]));
-	struct tally *tally = name ? &recorder->tallies[name->program] : NULL;
+	struct tally *tally = name ? &recorder->tallies[name->program] : nullptr;
 	if (!tally || tally->runs >= RUNS_PER_PROGRAM || tally->steps >= STEPS_PER_PROGRAM)
-		return NULL;
+		return nullptr;
 	diag_progress(recorder->diag, 0, 0,
 	              arena_printf(recorder->arena, "run %u: %s", ++recorder->runs, name->name));
 	if (!tally->touched)
@@ -94,7 +94,7 @@ static bool step(void *context, uint64_t address)
 static void touch_data(struct run *run, const struct edge *edge, bool follow)
 {
 	const struct unit *unit =
-		edge->kind == TO_PIECE ? &run->recorder->layout->units.items[edge->to] : NULL;
+		edge->kind == TO_PIECE ? &run->recorder->layout->units.items[edge->to] : nullptr;
 
 	if (!unit || unit->piece->kind == PIECE_CODE || piece_is_unwind(unit->piece))
 		return;
@@ -138,7 +138,7 @@ struct recorder *touch_start(struct diag *diag, const struct layout *layout,
 
 	if (!executable) {
 		diag_error(diag, IN_FILE(binary), "%s", problem);
-		return NULL;
+		return nullptr;
 	}
 	*recorder = (struct recorder){ .arena = arena,
 		                       .diag = diag,
@@ -167,7 +167,7 @@ struct profile touch_finish(struct recorder *recorder)
 {
 	const struct sharing *sharing = recorder->layout->sharing;
 	const struct graph *graph = sharing->graph;
-	struct profile profile = { 0 };
+	struct profile profile = {};
 
 	for (size_t i = 0; i < graph->programs.count; i++) {
 		const struct tally *tally = &recorder->tallies[i];

@@ -17,7 +17,7 @@ struct tracer {
 	struct arena *arena;
 	const char *executable;
 	const struct trace_hooks *hooks;
-	struct map runs;    /* by process id: the run being stepped, or NULL */
+	struct map runs;    /* by process id: the run being stepped, or null */
 	VEC(pid_t) stepped; /* every process that has had a run */
 	size_t open_runs;
 	bool ending; /* the command has exited, and only what it left behind still runs */
@@ -41,12 +41,12 @@ static void start_child(struct arena *arena, const struct process *command)
 static void *begin_run(struct tracer *tracer, pid_t pid)
 {
 	struct arena *arena = tracer->arena;
-	struct words argv = { 0 };
+	struct words argv = {};
 	size_t size = 0;
 
 	if (tracer->ending ||
 	    !path_same(arena_printf(arena, "/proc/%d/exe", pid), tracer->executable))
-		return NULL;
+		return nullptr;
 	const char *text = file_read(arena, arena_printf(arena, "/proc/%d/cmdline", pid),
 	                             MAX_COMMAND_LINE, &size);
 	for (const char *word = text; word && word < text + size; word += strlen(word) + 1)
@@ -65,7 +65,7 @@ static void end_run(struct tracer *tracer, void **run)
 		return;
 	tracer->hooks->end(*run);
 	tracer->open_runs--;
-	*run = NULL;
+	*run = nullptr;
 }
 
 /*
@@ -76,7 +76,7 @@ static bool is_step(pid_t pid, int signal)
 {
 	siginfo_t info;
 
-	return signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, pid, NULL, &info) == 0 &&
+	return signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, pid, nullptr, &info) == 0 &&
 	       (info.si_code > 0 || (info.si_code == SI_USER && !info.si_pid));
 }
 
@@ -109,7 +109,7 @@ static void resume(struct tracer *tracer, pid_t pid, int status, void **run)
 	}
 	if (tracer->ending && *run && !is_trap_pending(pid))
 		end_run(tracer, run);
-	ptrace(*run ? PTRACE_SINGLESTEP : PTRACE_CONT, pid, NULL, signal);
+	ptrace(*run ? PTRACE_SINGLESTEP : PTRACE_CONT, pid, nullptr, signal);
 }
 
 /* A step's trap would kill a process that we had left, so each is stopped and let off first. */
@@ -118,7 +118,7 @@ static void start_ending(struct tracer *tracer)
 	tracer->ending = true;
 	VEC_EACH (pid, &tracer->stepped)
 		if (map_find(&tracer->runs, pid, sizeof(*pid)))
-			ptrace(PTRACE_INTERRUPT, *pid, NULL, NULL);
+			ptrace(PTRACE_INTERRUPT, *pid, nullptr, nullptr);
 }
 
 /* Returns the child's wait status. */
@@ -154,12 +154,12 @@ int trace_run(struct arena *arena, struct diag *diag, const struct process *comm
 	struct tracer tracer = { .arena = arena, .executable = executable, .hooks = hooks };
 	int status;
 
-	fflush(NULL);
+	fflush(nullptr);
 	pid_t child = fork();
 	if (child == 0)
 		start_child(arena, command);
 	if (child < 0 || waitpid(child, &status, WUNTRACED) < 0 ||
-	    ptrace(PTRACE_SEIZE, child, NULL, options) < 0) {
+	    ptrace(PTRACE_SEIZE, child, nullptr, options) < 0) {
 		diag_error(diag, NOWHERE, "cannot trace %s: %m", command->argv.items[0]);
 		diag_note(diag, "recording needs ptrace; see kernel.yama.ptrace_scope and the "
 		                "container's policy");

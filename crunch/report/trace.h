@@ -7,7 +7,7 @@
 
 struct trace_hooks {
 	void *context;
-	/* A process has executed the file. Returns the other hooks' context, or NULL to skip. */
+	/* A process has executed the file. Returns the other hooks' context, or null to skip. */
 	void *(*begin)(void *context, const struct words *argv);
 	/* It is about to run the instruction at the address. False lets it run on. */
 	bool (*step)(void *run, uint64_t address);

@@ -4,7 +4,6 @@
 #include "base/arena.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 
 /* Hands a value to the arena, and returns it. */
 json_t *value_own(struct arena *arena, json_t *value);

@@ -22,7 +22,7 @@ static const char *describe_step(const struct graph *graph, uint32_t index, cons
 {
 	const struct node *node = &graph->nodes.items[index];
 	const struct node *parent =
-		node->parent == NO_NODE ? NULL : &graph->nodes.items[node->parent];
+		node->parent == NO_NODE ? nullptr : &graph->nodes.items[node->parent];
 	const struct object *object = node->piece->object;
 
 	for (size_t i = 0; !name && parent && i < parent->piece->relocs.count; i++) {
@@ -43,9 +43,9 @@ static const char *describe_step(const struct graph *graph, uint32_t index, cons
 static const char *describe_chain(const struct graph *graph, uint32_t index, const char *symbol)
 {
 	struct arena *arena = graph->model->arena;
-	struct words backwards = { 0 }, steps = { 0 };
+	struct words backwards = {}, steps = {};
 
-	for (; index != NO_NODE; index = graph->nodes.items[index].parent, symbol = NULL)
+	for (; index != NO_NODE; index = graph->nodes.items[index].parent, symbol = nullptr)
 		words_add(arena, &backwards, describe_step(graph, index, symbol));
 	while (backwards.count)
 		words_add(arena, &steps, backwards.items[--backwards.count]);
@@ -56,8 +56,8 @@ bool why_print(struct diag *diag, const struct graph *graph, const char *symbol,
                const char *program)
 {
 	struct arena *arena = graph->model->arena;
-	VEC(struct story) stories = { 0 };
-	struct map numbers = { 0 };
+	VEC(struct story) stories = {};
+	struct map numbers = {};
 	bool known = false;
 
 	VEC_EACH (reached, &graph->programs) {

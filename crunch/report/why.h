@@ -7,5 +7,5 @@
  * Prints the shortest chain of references to the symbol in the named program, or else once for
  * each distinct chain in all of them. False after reporting that no program has it.
  */
-bool why_print(struct diag *diag, const struct graph *graph, const char *symbol,
-               const char *program);
+[[nodiscard]] bool why_print(struct diag *diag, const struct graph *graph, const char *symbol,
+                             const char *program);

@@ -93,7 +93,7 @@ static bool refer(struct resolver *resolver, name_id name, bool weak, bool outsi
 	entry->wanted_outside_libc |= outside_libc;
 	if (weak || entry->symbol || entry->fixed || !lazy)
 		return true;
-	entry->lazy = NULL;
+	entry->lazy = nullptr;
 	return pull(resolver, lazy, entry->lazy_member, name);
 }
 
@@ -256,11 +256,11 @@ static bool add_inputs(struct resolver *resolver)
 	struct open_group {
 		size_t start, wants;
 	};
-	VEC(struct open_group) groups = { 0 };
+	VEC(struct open_group) groups = {};
 
 	for (size_t i = 0; i < link->inputs.count || groups.count; i++) {
 		const struct link_input *input =
-			i < link->inputs.count ? &link->inputs.items[i] : NULL;
+			i < link->inputs.count ? &link->inputs.items[i] : nullptr;
 		size_t wants = resolver->wants;
 
 		resolver->position = i;
@@ -321,12 +321,12 @@ static bool add_late_wraps(struct resolver *resolver)
 static bool settle_defsyms(struct resolver *resolver)
 {
 	const struct link *link = resolver->link;
-	const struct link_defsym *open = NULL;
+	const struct link_defsym *open = nullptr;
 
 	VEC_EACH (defsym, &link->defsyms)
-		entry_of(resolver, defsym->name)->symbol = NULL;
+		entry_of(resolver, defsym->name)->symbol = nullptr;
 	for (size_t round = 0; round < link->defsyms.count; round++) {
-		open = NULL;
+		open = nullptr;
 		VEC_EACH (defsym, &link->defsyms) {
 			static const struct symbol zero = { .name = "", .home = HOME_ABSOLUTE };
 			const struct symbol *base =
@@ -376,14 +376,14 @@ struct resolution *resolve_program(struct resolver *resolver, const struct link 
 	resolver->link = result->link = link;
 	resolver->result = result;
 	if (!add_demands(resolver) || !add_inputs(resolver) || !add_late_wraps(resolver))
-		return result->needs_lto ? result : NULL;
+		return result->needs_lto ? result : nullptr;
 	VEC_EACH (name, &resolver->listed) {
 		struct entry *entry = entry_of(resolver, *name);
 
 		entry->symbol = realigned(resolver, entry);
 	}
 	if (!settle_defsyms(resolver))
-		return NULL;
+		return nullptr;
 	VEC_RESERVE(resolver->arena, &result->bindings, resolver->listed.count);
 	VEC_EACH (name, &resolver->listed) {
 		const struct entry *entry = entry_of(resolver, *name);

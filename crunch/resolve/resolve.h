@@ -15,7 +15,7 @@ struct member {
 
 struct binding {
 	name_id name;
-	const struct symbol *symbol; /* NULL if it is referred to but not defined */
+	const struct symbol *symbol; /* null if it is referred to but not defined */
 	bool needed;                 /* it has a reference that is not weak */
 	bool wanted_outside_libc;
 };
@@ -31,8 +31,9 @@ struct resolution {
 
 /* Tables that are reused from one program to the next. */
 struct resolver *resolver_new(struct pool *pool);
-/* NULL after reporting. */
-struct resolution *resolve_program(struct resolver *resolver, const struct link *link);
+/* Null after reporting. */
+[[nodiscard]] struct resolution *resolve_program(struct resolver *resolver,
+                                                 const struct link *link);
 
 static inline bool member_keeps(const struct member *member, const struct piece *piece)
 {

@@ -57,6 +57,22 @@ HIDDEN struct arena {
 } crunch_arena = { .base = crunch_arena_space };
 #define arena crunch_arena
 
+/* On aarch64 a compiler would call libgcc for this, which the program may not have linked. */
+static unsigned exchange(unsigned *place, unsigned value)
+{
+#ifdef __aarch64__
+	unsigned old, failed;
+
+	__asm__ volatile("1: ldaxr %w0, %2; stxr %w1, %w3, %2; cbnz %w1, 1b"
+	                 : "=&r"(old), "=&r"(failed), "+Q"(*place)
+	                 : "r"(value)
+	                 : "memory");
+	return old;
+#else
+	return __atomic_exchange_n(place, value, __ATOMIC_ACQUIRE);
+#endif
+}
+
 static _Bool is_open(void)
 {
 	return !__atomic_load_n(&arena.closed, __ATOMIC_RELAXED);
@@ -74,7 +90,7 @@ static _Bool owns(const void *block)
 
 static _Bool enter(void)
 {
-	if (is_open() && !__atomic_exchange_n(&arena.lock, 1, __ATOMIC_ACQUIRE))
+	if (is_open() && !exchange(&arena.lock, 1))
 		return 1;
 	close_arena();
 	return 0;
@@ -182,7 +198,7 @@ static __attribute__((noinline)) void give_back(void *block)
 {
 	unsigned *bin = bin_for(size_of(block));
 
-	if (__atomic_exchange_n(&header_of(block)->state, FREED, __ATOMIC_RELAXED) != LIVE)
+	if (exchange(&header_of(block)->state, FREED) != LIVE)
 		misused();
 	if (!enter())
 		return;

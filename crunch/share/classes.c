@@ -221,16 +221,16 @@ static void refine(struct partition *partition)
 	struct move {
 		uint32_t node, class;
 	};
-	VEC(struct move) moves = { 0 };
-	VEC(uint32_t) open = { 0 }; /* the nodes that may yet move, or be compared with */
-	VEC(uint32_t) first = { 0 }, sizes = { 0 };
+	VEC(struct move) moves = {};
+	VEC(uint32_t) open = {}; /* the nodes that may yet move, or be compared with */
+	VEC(uint32_t) first = {}, sizes = {};
 
 	for (uint32_t i = 0; i < graph->nodes.count; i++)
 		if (graph->nodes.items[i].piece->relocs.count &&
 		    !classes->cell[graph->nodes.items[i].piece->id])
 			VEC_PUSH(partition->arena, &open, i);
 	do {
-		struct map fresh = { 0 };
+		struct map fresh = {};
 		size_t kept = 0;
 
 		VEC_RESERVE(partition->arena, &first, classes->count);

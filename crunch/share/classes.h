@@ -20,10 +20,7 @@ static inline bool edges_meet(const uint32_t *class_of, const struct edge *a, co
 	       (a->kind == TO_PIECE ? class_of[a->to] == class_of[b->to] : a->to == b->to);
 }
 
-struct key {
-	int64_t *items;
-	size_t count, capacity;
-};
+VEC_NAMED(key, int64_t);
 
 /* Appends what the node's edges lead to; with by_name, a call counts as the callee's name. */
 void classes_describe(const struct graph *graph, const uint32_t *class_of, const struct node *node,

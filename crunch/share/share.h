@@ -8,10 +8,7 @@
 
 #include "reach/reach.h"
 
-struct users {
-	uint32_t *items; /* programs, rising */
-	size_t count, capacity;
-};
+VEC_NAMED(users, uint32_t); /* programs, rising */
 
 /* Something with an address of its own. */
 struct unit {
@@ -36,10 +33,7 @@ struct use {
 	uint32_t unit, node;
 };
 
-struct uses {
-	struct use *items;
-	size_t count, capacity;
-};
+VEC_NAMED(uses, struct use);
 
 struct sharing {
 	const struct graph *graph;

@@ -1,21 +1,24 @@
 # shellcheck shell=bash
-# Debian source packages, fetched without root and without changing the system's apt state.
+# Debian packages, source and binary, fetched without root and without changing the system's apt state.
 # It needs apt and dpkg-dev.
 
 source_cache=${CRUNCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crunchgen}
 [[ $source_cache == /* ]] || source_cache=$PWD/$source_cache
 
-# Runs apt-get on the private list of sources.
-source_apt() {
-	local state=$source_cache/apt
-	apt-get -qq -o Dir::Etc::sourcelist=/dev/null -o Dir::Etc::sourceparts="$state/sources" \
+# private_apt STATE COMMAND...: runs one of apt's commands on the lists in the folder STATE.
+private_apt() {
+	local state=$1 command=$2
+	shift 2
+	"$command" -o Dir::Etc::sourcelist=/dev/null -o Dir::Etc::sourceparts="$state/sources" \
 		-o Dir::State::lists="$state/lists" -o Dir::Cache="$state/cache" \
-		-o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=2 "$@"
+		-o Dir::State::status=/dev/null -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=2 "$@"
 }
 
-# Rewrites the system's sources as deb-src, leaving out vendors' repositories, and reads them.
-source_update() {
-	local state=$source_cache/apt list parts file files=() own=()
+# private_sources STATE OPTION...: copies the system's sources through sed with the options, leaving
+# out vendors' repositories.
+private_sources() {
+	local state=$1 list parts file files=() own=()
+	shift
 	eval "$(apt-config shell list Dir::Etc::sourcelist/f parts Dir::Etc::sourceparts/d)"
 	for file in "$list" "$parts"/*.list "$parts"/*.sources; do
 		[[ -s $file ]] || continue
@@ -26,10 +29,59 @@ source_update() {
 	rm -rf "$state/sources"
 	mkdir -p "$state/sources" "$state/lists/partial" "$state/cache" || return
 	for file in "${files[@]}"; do
-		sed -E -e '/^\s*deb-src\s/d' -e 's/^\s*deb\s/deb-src /' -e 's/^Types:.*/Types: deb-src/I' \
-			"$file" >"$state/sources/${file##*/}" || return
+		sed -E -e '/^\s*deb-src\s/d' "$@" "$file" >"$state/sources/${file##*/}" || return
 	done
-	source_apt update
+}
+
+source_apt() {
+	private_apt "$source_cache/apt" apt-get -qq "$@"
+}
+
+source_update() {
+	private_sources "$source_cache/apt" -e 's/^\s*deb\s/deb-src /' -e 's/^Types:.*/Types: deb-src/I' &&
+		source_apt update
+}
+
+# packages_download ARCHITECTURE NAME...: fetches them into the current folder. If this release has no
+# such architecture, as Debian 12 has no riscv64, they come from the stable release.
+packages_download() {
+	local only=(-qq -o APT::Architecture="$1" -o APT::Architectures="$1" -o Acquire::Languages=none)
+	local release suite
+	shift
+	release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+	for suite in "$release" stable; do
+		private_sources "$PWD" -e "s/\\b${release:-stable}\\b/${suite:-stable}/g" || return
+		private_apt "$PWD" apt-get "${only[@]}" update 2>log
+		private_apt "$PWD" apt-get "${only[@]}" download "$@" 2>>log && return
+	done
+	cat log >&2
+	return 1
+}
+
+# debian_packages ARCHITECTURE NAME...: prints a folder in which those binary packages are unpacked,
+# fetching them the first time. Its /lib is merged with /usr/lib. Treat it as read-only.
+debian_packages() {
+	local IFS=+ folder deb
+	folder=$source_cache/packages/$*
+	IFS=$' \t\n'
+	if [[ ! -d $folder ]]; then
+		if ! command -v apt-get >/dev/null; then
+			echo "fetching Debian's packages needs apt-get" >&2
+			return 1
+		fi
+		mkdir -p "$source_cache/packages" || return
+		(
+			flock 9 || exit
+			[[ -d $folder ]] && exit
+			rm -rf "$folder.new" && mkdir -p "$folder.new/tree/usr/lib" && cd "$folder.new" &&
+				ln -s usr/lib tree/lib && packages_download "$@" || exit
+			for deb in *.deb; do
+				dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C tree || exit
+			done
+			mv -T tree "$folder" && rm -rf "$folder.new"
+		) >&2 9>"$folder.lock" || return
+	fi
+	printf '%s\n' "$folder"
 }
 
 source_download() {

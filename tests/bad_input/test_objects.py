@@ -74,7 +74,7 @@ class BadObjects(Case):
         for target in ("aarch64-linux", "i386-linux", "powerpc64-linux", "x86_64-windows"):
             with self.subTest(target):
                 self.compile("foreign.o", "int helper(void) { return 0; }", f"--target={target}",
-                             cc="clang")
+                             cc="clang-22")
                 self.refused("main.o foreign.o", r"foreign\.o")
                 self.archive(f"{target}.a", "foreign.o")
                 self.refused("main.o", rf"{target}\.a\(foreign\.o\)", more=f"libs {target}.a")

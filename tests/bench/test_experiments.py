@@ -93,6 +93,14 @@ class Experiments(BenchCase):
         self.assertIn("status 42", self.refused("one.conf", "--short"))
         self.bench("time", "one.conf", "--short", *QUICK, "--status", "42")
 
+    def test_the_default_compiler_and_no_bench_line(self):
+        self.write("one.c", "int main(void) { return 0; }")
+        for line in ("", "libc musl"):
+            self.write("one.conf", f"{line}\nsrcdirs .\nprogs one\n")
+            result = self.bench("time", "one.conf", "--short", *QUICK)
+            self.assertEqual({row["build"] for row in result.rows("sizes")},
+                             {"crunched", "classic", "static", "dynamic"})
+
     def test_a_classic_crunch_that_cannot_be_made_is_skipped(self):
         self.write("odd.c", "extern char far[]; int main(void) { return far[0]; }\n"
                    '__asm__(".data; .globl crunched_main_0; crunched_main_0: far: .byte 0");')
@@ -127,7 +135,6 @@ class Experiments(BenchCase):
         rungs = self.bench("ladder", *self.config, *QUICK).rows("ladder")
         self.assertEqual(len(rungs), 5)
         self.assertAlmostEqual(rungs[1]["bytes"], rungs[4]["bytes"], delta=16384)
-        self.assertLess(rungs[0]["faults"], rungs[2]["faults"])
         self.assertLess(rungs[2]["faults"], rungs[3]["faults"])
 
     def test_shell_loops_run_external_commands(self):

@@ -55,7 +55,7 @@ class Crunchide(Case):
         self.assertEqual(self.call("./both").stdout, "52 502")
 
     def test_partial_links_of_each_linker(self):
-        for cc in ("gcc", "clang"):
+        for cc in ("gcc", "clang-22"):
             self.compile_pair(cc)
             for linker in ("bfd", "gold", "lld", "mold"):
                 with self.subTest(cc=cc, linker=linker):
@@ -79,12 +79,12 @@ class Crunchide(Case):
                    "outside: hidden: soft: shared: .long 0\n")
         for target in ("i386", "armeb", "powerpc", "powerpc64", "aarch64_be", "mips", "mips64el"):
             with self.subTest(target):
-                self.call("clang", f"--target={target}-linux-gnu", "-c", "data.s", "other.s")
+                self.call("clang-22", f"--target={target}-linux-gnu", "-c", "data.s", "other.s")
                 self.call(CRUNCHIDE, "-k", "kept", "data.o")
                 self.assertEqual([n for n in self.defined("data.o") if "$$" not in n], ["kept"])
                 self.assertRegex(self.call("readelf", "-rW", "data.o").stdout,
                                  "(?s)hidden.*soft.*shared.*outside")
-                self.call("ld.lld", "-e", "kept", "data.o", "other.o")
+                self.call("ld.lld-22", "-e", "kept", "data.o", "other.o")
 
     def test_more_sections_than_16_bits_count(self):
         # The smaller count needs no index table until the common symbol gets its section.

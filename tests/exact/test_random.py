@@ -12,7 +12,7 @@ from generate import generate
 from toolchains import TOOLCHAINS, call, crunch, link_alone, outcome
 
 # gcc with musl is by far the quickest to link, so it gets the most seeds.
-ROTATION = ["musl", "musl", "musl-lld", "glibc", "musl", "musl", "musl-lld", "clang-lld"]
+ROTATION = ["musl", "musl", "musl-gcc-lld", "glibc", "musl", "musl", "musl-gcc-lld", "clang-lld"]
 MEMBER = re.compile(r"[^/\s]+\.a\([^)]+\)")
 
 
@@ -31,7 +31,7 @@ def check(seed, work, shared_work):
     toolchain, world = TOOLCHAINS[name], generate(seed)
     for stem, text in world.sources.items():
         (work / f"{stem}.c").write_text(text)
-    call(*toolchain.cc, "-w", "-c", *world.cflags, *(f"{stem}.c" for stem in world.sources), cwd=work)
+    call(*toolchain.driver, "-w", "-c", *world.cflags, *(f"{stem}.c" for stem in world.sources), cwd=work)
     for library, stems in world.libraries.items():
         call("ar", "rcs", "--target=elf64-x86-64", f"lib{library}.a", *(f"{stem}.o" for stem in stems), cwd=work)
 

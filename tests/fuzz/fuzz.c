@@ -15,9 +15,9 @@ void fuzz_fail(const char *condition)
 	abort();
 }
 
-static void remove_folder(void)
+static void remove_folder()
 {
-	file_remove_tree(&(struct diag){ .stream = stderr }, folder);
+	(void)file_remove_tree(&(struct diag){ .stream = stderr }, folder);
 }
 
 const char *fuzz_file(const struct fuzz *fuzz)

@@ -24,6 +24,6 @@ void fuzz_touch_text(const char *text);
 void fuzz_touch_words(const struct words *words);
 
 #define FUZZ_CHECK(condition) ((condition) ? (void)0 : fuzz_fail(#condition))
-_Noreturn void fuzz_fail(const char *condition);
+[[noreturn]] void fuzz_fail(const char *condition);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

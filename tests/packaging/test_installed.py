@@ -28,7 +28,7 @@ class Installed(Case):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.dir, umask=0o077)
         (deb,) = self.dir.glob("crunchgen_*.deb")
         depends = re.findall(r"[a-z][\w+.-]*", self.call("dpkg-deb", "-f", deb, "Depends").stdout)
-        for package in ("gcc", "musl-tools", "libelf1", "libarchive13", "liblzma5", "libgsl"):
+        for package in ("gcc", "musl-tools", "libelf1", "libarchive13", "liblzma5"):
             self.assertTrue(any(name.startswith(package) for name in depends), (package, depends))
         self.call("dpkg-deb", "-x", deb, "moved here")
         prefix = self.dir / "moved here/usr"

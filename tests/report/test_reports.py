@@ -59,7 +59,7 @@ class Reports(Case):
         self.assertIn("'qsort' is not in", self.call(CRUNCHGEN, "why", "qsort", status=1).stderr)
 
     def test_gdb(self):
-        for cc, flags in (("musl-gcc", "-g -O1"), ("gcc", "-g -O1"), ("clang", "-gdwarf-4 -O0"),
+        for cc, flags in (("musl-gcc", "-g -O1"), ("gcc", "-g -O1"), ("clang-22", "-gdwarf-4 -O0"),
                           ("musl-gcc", "-g -O1 -gz -fasynchronous-unwind-tables")):
             self.crunch(self.config.replace("musl-gcc", cc) + f"cflags {flags}\n")
             for name, counter in (("a", 11), ("b", 22)):

@@ -79,7 +79,9 @@ int main(int argc, char **argv)
 	volatile size_t huge = SIZE_MAX - 8;
 	int status;
 
-	require(argc == 2 && !malloc(huge) && !calloc(huge / 2, 4));
+	/* A compiler may take a block that is never used to have been allocated. */
+	void *volatile refused[] = { malloc(huge), calloc(huge / 2, 4) };
+	require(argc == 2 && !refused[0] && !refused[1]);
 	for (size_t i = 0; i < THREADS; i++) {
 		seeds[i] = THREADS * strtoul(argv[1], NULL, 10) + i;
 		churn(i, rand_r(&seeds[i]) % 600);

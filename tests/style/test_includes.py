@@ -5,7 +5,7 @@ import unittest
 
 from harness import SOURCE, main
 
-STAGES = ("base elf manifest config package capture load resolve reach share profile layout emit "
+STAGES = ("base elf manifest driver config toolchain package capture load resolve reach share profile layout emit "
           "link report pipeline install image cli").split()
 ABI_USERS = ("layout", "emit", "report")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)

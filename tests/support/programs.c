@@ -35,7 +35,7 @@ const struct layout *programs_plan(struct fixture *fixture, const char *const *l
 {
 	struct arena *arena = fixture->arena;
 	struct config *config = ARENA_NEW(arena, struct config);
-	VEC(struct link_line) captured = { 0 };
+	VEC(struct link_line) captured = {};
 
 	for (size_t i = 0; lines[i]; i++) {
 		const char *name = arena_printf(arena, "%c", (int)('a' + i));
@@ -45,7 +45,7 @@ const struct layout *programs_plan(struct fixture *fixture, const char *const *l
 		VEC_PUSH(arena, &captured, make_line(fixture, lines[i]));
 	}
 	return pipeline_plan(
-		arena, fixture->diag, config, &(struct capture){ captured.items },
+		arena, fixture->diag, config, &(struct capture){ .lines = captured.items },
 		&(struct pipeline_options){ .output = "box", .work = fixture->folder });
 }
 

@@ -1,8 +1,14 @@
 """The toolchains that the tests crunch with, and running a program alone and crunched."""
+import atexit
+import functools
 import os
 import resource
+import shlex
+import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness import CRUNCHGEN
 
@@ -14,29 +20,47 @@ class Toolchain:
     ar: str = "gcc-ar"
     runner: tuple = ()
     traits: frozenset = frozenset()
+    libc: str = "default"
+
+    @property
+    @functools.cache
+    def driver(self):
+        """The command that compiles and links with the libc. For musl, crunchgen says what it is."""
+        if self.libc == "default":
+            return self.cc
+        folder = Path(tempfile.mkdtemp(prefix="crunch-test-"))
+        atexit.register(shutil.rmtree, folder)
+        (folder / "p.c").write_text("int main(void) { return 0; }\n")
+        (folder / "box.conf").write_text(f"cc {' '.join(self.cc)}\nlibc musl\nsrcdirs .\nprogs p\n")
+        line = shlex.split(call(CRUNCHGEN, "build", "--dump", "capture", "box.conf", cwd=folder))
+        return tuple(line[line.index("&&") + 1:-1])
 
 
 def native(cc, libc, compiler, linker):
-    flags = ("-fuse-ld=lld",) if linker == "lld" else ()
-    return Toolchain((cc,), flags, "llvm-ar" if compiler == "clang" else "gcc-ar", (),
-                     frozenset({libc, compiler, linker, "native", "x86-64"}))
+    flags = ("-fuse-ld=lld", "-B/usr/lib/llvm-22/bin") if linker == "lld" else ()
+    return Toolchain((cc,), flags, "llvm-ar-22" if compiler == "clang" else "gcc-ar", (),
+                     frozenset({libc, compiler, linker, "native", "x86-64"}),
+                     "musl" if libc == "musl" and cc != "musl-gcc" else "default")
 
 
-def cross(triple, qemu):
+def cross(triple, qemu, libc):
     return Toolchain((f"{triple}-gcc",), (), f"{triple}-gcc-ar", (qemu,),
-                     frozenset({"glibc", "gcc", "gnu-ld"}))
+                     frozenset({libc, "gcc", "gnu-ld"}), "musl" if libc == "musl" else "default")
 
 
 TOOLCHAINS = {
     "glibc": native("gcc", "glibc", "gcc", "gnu-ld"),
-    "musl": native("musl-gcc", "musl", "gcc", "gnu-ld"),
-    "musl-lld": native("musl-gcc", "musl", "gcc", "lld"),
-    "clang": native("clang", "glibc", "clang", "gnu-ld"),
-    "clang-lld": native("clang", "glibc", "clang", "lld"),
-    "aarch64": cross("aarch64-linux-gnu", "qemu-aarch64"),
-    "armhf": cross("arm-linux-gnueabihf", "qemu-arm"),
-    "riscv64": cross("riscv64-linux-gnu", "qemu-riscv64"),
+    "musl": native("gcc", "musl", "gcc", "gnu-ld"),
+    "musl-gcc-lld": native("musl-gcc", "musl", "gcc", "lld"),
+    "clang": native("clang-22", "glibc", "clang", "gnu-ld"),
+    "clang-lld": native("clang-22", "glibc", "clang", "lld"),
+    "clang-musl": native("clang-22", "musl", "clang", "lld"),
 }
+for machine, triple, qemu in (("aarch64", "aarch64-linux-gnu", "qemu-aarch64"),
+                              ("armhf", "arm-linux-gnueabihf", "qemu-arm"),
+                              ("riscv64", "riscv64-linux-gnu", "qemu-riscv64")):
+    TOOLCHAINS[machine] = cross(triple, qemu, "glibc")
+    TOOLCHAINS[f"{machine}-musl"] = cross(triple, qemu, "musl")
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -57,14 +81,14 @@ def outcome(toolchain, path):
 
 def link_alone(toolchain, folder, name, args):
     (folder / "alone").mkdir(exist_ok=True)
-    call(*toolchain.cc, *toolchain.ldflags, "-static", "-Wl,--no-dynamic-linker", "-o",
+    call(*toolchain.driver, *toolchain.ldflags, "-static", "-Wl,--no-dynamic-linker", "-o",
          f"alone/{name}", f"-Wl,-Map=alone/{name}.map", *args, cwd=folder)
     return folder / "alone" / name
 
 
 def crunch(toolchain, folder, programs, *options, ldflags=()):
     """programs maps each name to its objects and its libraries. Returns what the build printed."""
-    lines = ["cc " + " ".join(toolchain.cc), "progs " + " ".join(programs)]
+    lines = ["cc " + " ".join(toolchain.cc), f"libc {toolchain.libc}", "progs " + " ".join(programs)]
     if toolchain.ldflags or ldflags:
         lines.append("ldflags " + " ".join([*toolchain.ldflags, *ldflags]))
     for name, (objects, libraries) in programs.items():

@@ -24,7 +24,7 @@ def compile_folder(toolchain, flags, source, work):
     objects = []
     for path in sorted(source.iterdir()):
         objects.append(f"obj/{source.name}/{path.stem}.o")
-        call(*toolchain.cc, *flags, "-w", "-c", path, "-o", objects[-1], cwd=work)
+        call(*toolchain.driver, *flags, "-w", "-c", path, "-o", objects[-1], cwd=work)
     return objects
 
 

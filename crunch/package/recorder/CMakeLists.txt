@@ -1,9 +1,9 @@
 # These run inside other people's builds, so they load no library but libc and are never sanitized.
 set(top ${PROJECT_SOURCE_DIR}/crunch)
-add_executable(recorder main.c invocation.c compile.c link.c needs.c
+add_executable(recorder main.c invocation.c compile.c dialect.c link.c needs.c
 	../inputs.c ../notes.c ../rule.c
 	${top}/base/arena.c ${top}/base/diag.c ${top}/base/file.c ${top}/base/process.c
-	${top}/base/vec.c ${top}/base/words.c)
+	${top}/base/vec.c ${top}/base/words.c ${top}/driver/arguments.c)
 add_library(recorder-preload MODULE preload.c)
 # A program on musl may load the library too, and musl lacks glibc's checking functions.
 target_compile_options(recorder-preload PRIVATE -U_FORTIFY_SOURCE)

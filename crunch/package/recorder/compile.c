@@ -19,7 +19,7 @@ static void journal_compile(const struct recorder *recorder, const char *target,
                             const struct words *files)
 {
 	struct arena *arena = recorder->arena;
-	struct words notes = { 0 };
+	struct words notes = {};
 
 	notes_add(arena, &notes, JOURNAL_COMPILE, path_join(arena, recorder->folder, target));
 	VEC_EACH (file, files) {
@@ -34,11 +34,11 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 {
 	struct arena *arena = recorder->arena;
 	const struct invocation *call = &recorder->call;
-	const char *asked = call->action == ACTION_COMPILE ? call->dependencies : NULL;
+	const char *asked = call->action == ACTION_COMPILE ? call->dependencies : nullptr;
 	const char *list = !asked   ? arena_printf(arena, "%s/%d.d", recorder->home, getpid())
 	                   : *asked ? asked
 	                            : with_suffix(arena, object, ".d");
-	struct words words = { 0 }, files = { 0 };
+	struct words words = {}, files = {};
 
 	VEC_EACH (argument, &call->arguments) {
 		const char *local_only = text_after(argument->word, "-Wp,-MMD,");
@@ -48,7 +48,7 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 			words_add(arena, &words, "-MD");
 		else if (asked && local_only)
 			words_add(arena, &words, arena_printf(arena, "-Wp,-MD,%s", local_only));
-		else if (argument->kind == ARGUMENT_FLAG ||
+		else if ((KINDS_GENERAL | KIND(COMPILE)) & 1U << argument->kind ||
 		         (asked && argument->kind == ARGUMENT_DEPENDENCY))
 			argument_add(arena, &words, argument);
 	}
@@ -61,8 +61,10 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 	int status = recorder_run(recorder, &command);
 	if (recorder->observes)
 		return status;
+	if (status != 0)
+		dialect_note_if_old(recorder, source);
 
-	struct words rule = rule_read(arena, list, NULL);
+	struct words rule = rule_read(arena, list, nullptr);
 	if (!asked)
 		unlink(list);
 	words_add(arena, &files, source->word);

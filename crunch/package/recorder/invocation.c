@@ -5,68 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_RESPONSE_DEPTH = 16, MAX_RESPONSE_BYTES = 64 << 20 };
-
-static bool takes_operand(const char *flag)
-{
-	return TEXT_IS(flag, "-o", "-x", "-I", "-D", "-U", "-A", "-B", "-L", "-l", "-T", "-u", "-e",
-	               "-z", "-MF", "-MT", "-MQ", "-MJ", "-include", "-imacros", "-isystem",
-	               "-idirafter", "-iquote", "-iprefix", "-iwithprefix", "-iwithprefixbefore",
-	               "-isysroot", "-imultilib", "-include-pch", "-Xlinker", "-Xassembler",
-	               "-Xpreprocessor", "-Xclang", "-mllvm", "-target", "-specs", "--sysroot",
-	               "--param", "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-wrapper",
-	               "-rpath", "--config");
-}
-
-static bool stops_early(const char *flag)
-{
-	return TEXT_IS(flag, "-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "--version",
-	               "--help", "-dumpmachine", "-dumpversion", "-dumpfullversion", "-dumpspecs",
-	               "-cc1", "-cc1as", "-Wl,--version", "-Wl,--help") ||
-	       text_after(flag, "-print-") || text_after(flag, "--print-");
-}
-
-static bool is_source(const char *path)
-{
-	const char *dot = strrchr(path_base(path), '.');
-
-	return dot && TEXT_IS(dot + 1, "c", "i", "cc", "cp", "cxx", "cpp", "CPP", "c++", "C", "ii",
-	                      "s", "S", "sx", "m", "mm", "f", "f90", "F", "F90");
-}
-
-static enum argument_kind kind_of_flag(const char *flag)
-{
-	if (flag[1] == 'M' || text_after(flag, "-Wp,-M"))
-		return ARGUMENT_DEPENDENCY;
-	if (strchr("lLTz", flag[1]) || text_after(flag, "-Wl,") || text_after(flag, "-fuse-ld=") ||
-	    TEXT_IS(flag, "-Xlinker", "-u", "-e", "-static", "-static-pie", "-pie", "-no-pie",
-	            "-rdynamic", "-shared", "-r", "-s", "-rpath"))
-		return ARGUMENT_LINK_FLAG;
-	return ARGUMENT_FLAG;
-}
-
-/* Builds delete their response files, so the words are taken out now. */
-static void expand(struct arena *arena, struct words *words, const char *word, const char *lead,
-                   int depth)
-{
-	const char *name = text_after(word, "@");
-
-	if (!name && !lead && (name = text_after(word, "-Wl,@")))
-		lead = "-Xlinker";
-	const char *text = name && depth < MAX_RESPONSE_DEPTH
-	                           ? file_read(arena, name, MAX_RESPONSE_BYTES, NULL)
-	                           : NULL;
-	if (!text) {
-		if (lead && depth)
-			words_add(arena, words, lead);
-		words_add(arena, words, word);
-		return;
-	}
-	struct words inner = words_split(arena, text);
-	VEC_EACH (item, &inner)
-		expand(arena, words, *item, lead, depth + 1);
-}
-
 static bool is_probe_path(const char *path)
 {
 	return text_after(path_base(path), "conftest") || strstr(path, "/CMakeFiles/CMakeTmp") ||
@@ -76,83 +14,55 @@ static bool is_probe_path(const char *path)
 
 static void note_dependencies(struct invocation *call, const struct argument *flag)
 {
-	const char *file = text_after(flag->word, "-MF");
-
-	if (file || (file = text_after(flag->word, "-Wp,-MD,")) ||
-	    (file = text_after(flag->word, "-Wp,-MMD,")))
-		call->dependencies = flag->operand ? flag->operand : file;
-	else if (TEXT_IS(flag->word, "-MD", "-MMD") && !call->dependencies)
+	if (TEXT_IS(flag->option, "-MF", "-Wp,-MD,", "-Wp,-MMD,"))
+		call->dependencies = flag->value;
+	else if (TEXT_IS(flag->option, "-MD", "-MMD") && !call->dependencies)
 		call->dependencies = "";
 }
 
-static void choose_action(struct invocation *call, bool compiles_only)
+static void choose_action(struct invocation *call, uint32_t kinds)
 {
-	bool has_input = false, is_library = false, reads_stdin = false;
+	bool has_c = false, has_other = false;
 
-	VEC_EACH (argument, &call->arguments) {
-		const char *word = argument->word;
-
-		if (stops_early(word))
-			return;
-		if (argument->kind == ARGUMENT_SOURCE || argument->kind == ARGUMENT_INPUT) {
-			has_input = true;
-			reads_stdin |= TEXT_IS(word, "-", "/dev/stdin");
-			call->is_probe |= is_probe_path(word);
-		}
-		has_input |= text_after(word, "-l") != NULL;
-		is_library |= TEXT_IS(word, "-shared", "--shared", "-r", "-Wl,-r", "-Wl,-shared");
-	}
-	if (!has_input)
+	if (kinds & KIND(QUERY) || !(kinds & (KIND(SOURCE) | KIND(INPUT) | KIND(LIBRARY))))
 		return;
-	call->action = compiles_only ? ACTION_COMPILE
-	               : is_library  ? ACTION_LIBRARY
-	                             : ACTION_PROGRAM;
-	call->is_probe |= reads_stdin;
+	call->action = kinds & KIND(STOP)      ? ACTION_COMPILE
+	               : kinds & KIND(PARTIAL) ? ACTION_LIBRARY
+	                                       : ACTION_PROGRAM;
+	VEC_EACH (argument, &call->arguments) {
+		const char *word = argument->word, *language = argument->language;
+		bool is_stdin = TEXT_IS(word, "-", "/dev/stdin");
+
+		if (argument->kind == ARGUMENT_SOURCE || argument->kind == ARGUMENT_INPUT)
+			call->is_probe |= is_stdin || is_probe_path(word);
+		if (argument->kind != ARGUMENT_SOURCE)
+			continue;
+		bool is_c = language ? strcmp(language, "c") == 0 : text_ends_with(word, ".c");
+		*(is_c && !is_stdin ? &has_c : &has_other) = true;
+	}
+	call->is_c = has_c && !has_other;
 }
 
 struct invocation invocation_parse(struct arena *arena, const char *folder, char **argv)
 {
-	struct invocation call = { 0 };
-	const char *language = NULL;
-	bool compiles_only = false;
+	struct invocation call = {};
+	uint32_t kinds = 0;
 
-	for (; *argv; argv++)
-		expand(arena, &call.words, *argv, NULL, 0);
-	for (size_t i = 0; i < call.words.count; i++) {
-		const char *word = call.words.items[i];
-		struct argument argument = { .word = word };
-
-		if (word[0] != '-' || !word[1]) {
-			argument.kind =
-				language || is_source(word) ? ARGUMENT_SOURCE : ARGUMENT_INPUT;
-			argument.language = language;
-			VEC_PUSH(arena, &call.arguments, argument);
-			continue;
-		}
-		if (takes_operand(word) && i + 1 < call.words.count)
-			argument.operand = call.words.items[++i];
-		const char *value = argument.operand ? argument.operand : word + 2;
-		argument.kind = kind_of_flag(word);
-		if (word[1] == 'o')
-			call.output = value;
-		else if (word[1] == 'x')
-			language = strcmp(value, "none") == 0 ? NULL : value;
-		else if (strcmp(word, "-c") == 0)
-			compiles_only = true;
-		else
-			VEC_PUSH(arena, &call.arguments, argument);
-		note_dependencies(&call, &argument);
+	words_add_list(arena, &call.words, (const char *const *)argv);
+	/* Builds delete their response files. One that is missing is for the compiler to report. */
+	if (arguments_expand(arena, nullptr, &call.words, &(struct words){}))
+		kinds = KIND(QUERY);
+	struct arguments arguments = arguments_parse(arena, &call.words);
+	VEC_EACH (argument, &arguments) {
+		kinds |= 1U << argument->kind;
+		if (argument->kind == ARGUMENT_OUTPUT)
+			call.output = argument->value;
+		else if (argument->kind != ARGUMENT_LANGUAGE && argument->kind != ARGUMENT_STOP)
+			VEC_PUSH(arena, &call.arguments, *argument);
+		note_dependencies(&call, argument);
 	}
 	call.is_probe = getenv(PROBING_VARIABLE) || is_probe_path(folder) ||
 	                (call.output && is_probe_path(call.output));
-	choose_action(&call, compiles_only);
+	choose_action(&call, kinds);
 	return call;
-}
-
-void argument_add(struct arena *arena, struct words *words, const struct argument *argument)
-{
-	if (argument->language)
-		WORDS_ADD(arena, words, "-x", argument->language, argument->word, "-x", "none");
-	else
-		WORDS_ADD(arena, words, argument->word, argument->operand);
 }

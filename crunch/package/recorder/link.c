@@ -9,11 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_link_mode(const char *word)
-{
-	return TEXT_IS(word, "-static", "--static", "-static-pie", "-pie", "-no-pie", "-Wl,-pie");
-}
-
 /* Builds take these for speed where they find them, but neither can link the crunched binary. */
 static bool picks_fast_linker(const char *word)
 {
@@ -32,19 +27,18 @@ static struct words link_command(const struct recorder *recorder, const struct w
 {
 	struct arena *arena = recorder->arena;
 	bool is_program = recorder->call.action == ACTION_PROGRAM;
-	struct words all = { 0 }, kept = { 0 };
+	struct words all = {}, kept = {};
 
 	words_add_all(arena, &all, words);
 	words_add_all(arena, &all, &recorder->link_flags);
-	VEC_EACH (word, &all) {
-		bool is_output = word > all.items && strcmp(word[-1], "-o") == 0;
-
-		if (try_static && !is_output) {
-			*word = input_prefer_static(arena, NULL, *word);
-			try_static = !input_is_shared(*word);
+	struct arguments arguments = arguments_parse(arena, &all);
+	VEC_EACH (argument, &arguments) {
+		if (try_static && argument->kind == ARGUMENT_INPUT) {
+			argument->word = input_prefer_static(arena, nullptr, argument->word);
+			try_static = !input_is_shared(argument->word);
 		}
-		if (!is_link_mode(*word))
-			words_add(arena, &kept, *word);
+		if (argument->kind != ARGUMENT_MODE)
+			WORDS_ADD(arena, &kept, argument->word, argument->operand);
 	}
 	if (is_program && try_static) {
 		/* After this flag, which CMake is fond of, the linker would take libc.so. */
@@ -91,7 +85,7 @@ static int link_words(const struct recorder *recorder, const struct words *words
 
 int link_probe(const struct recorder *recorder)
 {
-	return link_words(recorder, &recorder->call.words, &(struct words){ 0 });
+	return link_words(recorder, &recorder->call.words, &(struct words){});
 }
 
 static char *new_saved_folder(const struct recorder *recorder)
@@ -142,25 +136,22 @@ static void note_argument(const struct recorder *recorder, struct words *notes, 
 /* Gives each file and library a word of its own, so that a copy can take its place. */
 static void add_plainly(struct arena *arena, struct words *words, const struct argument *argument)
 {
-	const char *list = text_after(argument->word, "-Wl,");
-	struct words pieces = { 0 };
+	struct words pieces = {};
 	bool has_input = false;
 
-	for (char *rest = list ? arena_strdup(arena, list) : NULL; rest;) {
-		words_add(arena, &pieces, strsep(&rest, ","));
-		has_input |= is_linker_input(pieces.items[pieces.count - 1]);
-	}
+	if (argument->kind == ARGUMENT_LINKER)
+		argument_add_for_linker(arena, &pieces, argument);
+	VEC_EACH (piece, &pieces)
+		has_input |= is_linker_input(*piece);
 	if (has_input) {
 		VEC_EACH (piece, &pieces)
-			words_add(arena, words,
-			          is_linker_input(*piece) ? *piece
-			                                  : arena_printf(arena, "-Wl,%s", *piece));
-	} else if (argument->operand && TEXT_IS(argument->word, "-l", "-L")) {
+			if (is_linker_input(*piece))
+				words_add(arena, words, *piece);
+			else
+				WORDS_ADD(arena, words, "-Xlinker", *piece);
+	} else if (argument->kind == ARGUMENT_LIBRARY || argument->kind == ARGUMENT_FOLDER) {
 		words_add(arena, words,
-		          arena_printf(arena, "%s%s", argument->word, argument->operand));
-	} else if (argument->operand && TEXT_IS(argument->word, "-Xlinker") &&
-	           is_linker_input(argument->operand)) {
-		words_add(arena, words, argument->operand);
+		          arena_printf(arena, "%s%s", argument->option, argument->value));
 	} else {
 		argument_add(arena, words, argument);
 	}
@@ -170,7 +161,7 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
                          const struct words *needs, const char *output)
 {
 	struct arena *arena = recorder->arena;
-	struct words notes = { 0 }, args = { 0 };
+	struct words notes = {}, args = {};
 
 	if (!file_is_regular(output))
 		return;
@@ -186,14 +177,17 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
 		          save(recorder, output, state_of_file(arena, output)));
 	notes_add(arena, &notes, JOURNAL_FOLDER, recorder->folder);
 	notes_add_all(arena, &notes, JOURNAL_DRIVER, &recorder->driver);
-	VEC_EACH (arg, &args) {
-		const char *library = text_after(*arg, "-l");
-
-		if (!is_link_mode(*arg))
-			note_argument(recorder, &notes, *arg,
-			              library        ? needs_find_library(arena, &args, library)
-			              : **arg == '-' ? NULL
-			                             : *arg);
+	struct arguments arguments = arguments_parse(arena, &args);
+	VEC_EACH (argument, &arguments) {
+		if (argument->kind == ARGUMENT_MODE)
+			continue;
+		note_argument(recorder, &notes, argument->word,
+		              argument->kind == ARGUMENT_INPUT ? argument->word
+		              : argument->kind == ARGUMENT_LIBRARY && !argument->operand
+		                      ? needs_find_library(arena, &args, argument->value)
+		                      : nullptr);
+		if (argument->operand)
+			note_argument(recorder, &notes, argument->operand, nullptr);
 	}
 	recorder_journal(recorder, &notes);
 }
@@ -205,7 +199,7 @@ int link_run(const struct recorder *recorder)
 	const char *output = call->output ? call->output : "a.out";
 	/* Then the command has effects beyond its program, which only running it has. */
 	bool as_given = recorder->observes || call->dependencies;
-	struct words words = { 0 }, command = { 0 }, needs = { 0 };
+	struct words words = {}, command = {}, needs = {};
 	int status = as_given ? link_words(recorder, &call->words, &needs) : 0;
 
 	if (status != 0 || (recorder->observes && call->action != ACTION_PROGRAM))

@@ -17,7 +17,7 @@ enum { STATUS_CANNOT_RUN = 127 };
 
 struct words recorder_command(const struct recorder *recorder, const struct words *words)
 {
-	struct words command = { 0 };
+	struct words command = {};
 
 	words_add_all(recorder->arena, &command, &recorder->driver);
 	words_add_all(recorder->arena, &command, &recorder->before);
@@ -43,7 +43,7 @@ void recorder_journal(const struct recorder *recorder, const struct words *notes
 		err(EXIT_FAILURE, "cannot write %s", path);
 }
 
-static _Noreturn void become(const struct words *command)
+[[noreturn]] static void become(const struct words *command)
 {
 	execvp(command->items[0], (char **)command->items);
 	err(STATUS_CANNOT_RUN, "cannot run %s", command->items[0]);
@@ -53,7 +53,7 @@ static _Noreturn void become(const struct words *command)
 static void step_aside(struct arena *arena, const char *shims)
 {
 	const char *search = getenv("PATH");
-	struct words kept = { 0 };
+	struct words kept = {};
 
 	unsetenv(RECORDER_VARIABLE);
 	if (!search)
@@ -90,9 +90,36 @@ static void impose(struct recorder *recorder, const struct words *settings, cons
 	recorder->link_flags = notes_select(arena, settings, SETTING_LINK);
 	if (!wants_no_optimising(&recorder->call))
 		words_add_all(arena, &recorder->after, &level);
-	/* Another libc and other flags bring warnings that the package's authors never saw. */
+	if (recorder->call.is_c && !is_cxx)
+		recorder->old_c = notes_select(arena, settings, SETTING_OLD_C);
+	if (notes_select(arena, settings, SETTING_IS_OLD).count)
+		*recorder = dialect_as_old(recorder);
 	if (recorder->call.action != ACTION_OTHER && !recorder->call.is_probe)
-		words_add(arena, &recorder->after, "-Wno-error");
+		dialect_allow_warnings(recorder);
+}
+
+static int run_probe(const struct recorder *recorder)
+{
+	if (recorder->call.action != ACTION_COMPILE)
+		return link_probe(recorder);
+	struct words command = recorder_command(recorder, &recorder->call.words);
+	return recorder_run(recorder, &command);
+}
+
+/*
+ * A test that is written in old C would fail, and the package would quietly do without a feature.
+ * But a test that is not linked may count on an undeclared function being an error.
+ */
+static int probe(const struct recorder *recorder)
+{
+	int status = run_probe(recorder);
+
+	if (status == 0 || !recorder->old_c.count)
+		return status;
+	struct recorder old = dialect_as_old(recorder);
+	if (old.call.action == ACTION_COMPILE)
+		words_add(old.arena, &old.before, "-Werror=implicit-function-declaration");
+	return run_probe(&old);
 }
 
 int main(int argc, char **argv)
@@ -106,7 +133,7 @@ int main(int argc, char **argv)
 	const char *shims = path_join(arena, home, "bin");
 	struct words settings = notes_read(arena, path_join(arena, home, "settings"));
 	struct words mode = notes_select(arena, &settings, SETTING_MODE);
-	struct recorder recorder = { .arena = arena, .home = home, .folder = getcwd(NULL, 0) };
+	struct recorder recorder = { .arena = arena, .home = home, .folder = getcwd(nullptr, 0) };
 
 	if (!mode.count || !recorder.folder)
 		errx(STATUS_CANNOT_RUN, "only a build that crunchgen started can use this program");
@@ -128,9 +155,9 @@ int main(int argc, char **argv)
 		exit(link_run(&recorder));
 	if (!call->is_probe && !recorder.observes && call->action == ACTION_COMPILE)
 		exit(compile_all(&recorder));
-	if (links && !recorder.observes)
-		exit(link_probe(&recorder));
-	struct words given = { 0 };
+	if (call->action != ACTION_OTHER && !recorder.observes)
+		exit(probe(&recorder));
+	struct words given = {};
 	words_add_list(arena, &given, (const char *const *)argv + 1);
 	struct words command = recorder_command(&recorder, &given);
 	become(&command);

@@ -1,7 +1,6 @@
 /* Telling a compiler driver by its name. The preloaded library uses this, so it needs only libc. */
 #pragma once
 
-#include <stdbool.h>
 #include <string.h>
 
 /* Whether the file name is [TARGET-]DRIVER[-VERSION], such as arm-linux-gnueabihf-g++-12. */

@@ -19,13 +19,13 @@ const char *needs_find_library(struct arena *arena, const struct words *args, co
 		if (folder && file_is_regular(path_join(arena, folder, file)))
 			return path_join(arena, folder, file);
 	}
-	return NULL;
+	return nullptr;
 }
 
-/* The command's output, or NULL if it fails. */
+/* The command's output, or null if it fails. */
 static const char *ask(struct arena *arena, const struct words *command)
 {
-	return process_output(arena, &(struct diag){ 0 }, NOWHERE, "",
+	return process_output(arena, &(struct diag){}, NOWHERE, "",
 	                      &(struct process){ .argv = *command });
 }
 
@@ -36,13 +36,13 @@ static const char *library_name(struct arena *arena, const char *word)
 
 	if (!name && *word == '/' && file && text_ends_with(file, ".a"))
 		name = arena_copy(arena, file, strlen(file) - strlen(".a"));
-	return name && *name && !input_is_part_of_libc(name) ? name : NULL;
+	return name && *name && !input_is_part_of_libc(name) ? name : nullptr;
 }
 
 static bool has_archive(const struct recorder *recorder, const struct words *args, const char *name)
 {
 	struct arena *arena = recorder->arena;
-	struct words question = { 0 };
+	struct words question = {};
 
 	if (input_is_part_of_libc(name) || needs_find_library(arena, args, name))
 		return true;
@@ -57,20 +57,20 @@ static struct words private_libraries(struct arena *arena, const char *name)
 	const char *modules[] = { arena_printf(arena, "lib%s", name), name };
 
 	for (size_t i = 0; i < COUNT_OF(modules); i++) {
-		struct words command = { 0 };
+		struct words command = {};
 
 		WORDS_ADD(arena, &command, "pkg-config", "--static", "--libs", "--", modules[i]);
 		const char *text = ask(arena, &command);
 		if (text)
 			return words_split(arena, text);
 	}
-	return (struct words){ 0 };
+	return (struct words){};
 }
 
 struct words needs_of_link(const struct recorder *recorder, const struct words *command)
 {
 	struct arena *arena = recorder->arena;
-	struct words asked = { 0 }, all = { 0 }, needs = { 0 };
+	struct words asked = {}, all = {}, needs = {};
 	bool adds_library = false;
 
 	VEC_EACH (word, command) {
@@ -82,17 +82,18 @@ struct words needs_of_link(const struct recorder *recorder, const struct words *
 		struct words more = private_libraries(arena, name);
 		words_add_all(arena, &all, &more);
 	}
-	struct words search = { 0 };
+	struct words search = {};
 	words_add_all(arena, &search, command);
 	words_add_all(arena, &search, &all);
 	/* The program may well do without one that is not installed as an archive. */
 	VEC_EACH (word, &all) {
 		const char *name = text_after(*word, "-l");
 
-		if (name ? has_archive(recorder, &search, name) : text_after(*word, "-L") != NULL) {
+		if (name ? has_archive(recorder, &search, name)
+		         : text_after(*word, "-L") != nullptr) {
 			words_add(arena, &needs, *word);
 			adds_library |= name && !words_contain(&asked, name);
 		}
 	}
-	return adds_library ? needs : (struct words){ 0 };
+	return adds_library ? needs : (struct words){};
 }

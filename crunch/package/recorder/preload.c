@@ -28,7 +28,7 @@ static int first_argument(const char *compiler, int argc, char **argv)
 	return 1;
 }
 
-__attribute__((constructor)) static void divert(int argc, char **argv)
+[[gnu::constructor]] static void divert(int argc, char **argv)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 	char *compiler = (char *)getauxval(AT_EXECFN);
@@ -37,7 +37,7 @@ __attribute__((constructor)) static void divert(int argc, char **argv)
 
 	/* Only glibc passes a constructor its arguments, and only it knows this name. */
 	if (!folder || !compiler || !name_is_compiler(base_name(compiler)) ||
-	    confstr(_CS_GNU_LIBC_VERSION, NULL, 0) == 0 || argc < 1)
+	    confstr(_CS_GNU_LIBC_VERSION, nullptr, 0) == 0 || argc < 1)
 		return;
 	char **words = calloc(argc + 3, sizeof(*words));
 	if (!words)

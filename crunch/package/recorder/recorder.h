@@ -10,6 +10,8 @@ struct recorder {
 	bool observes;      /* the user's own build, to be run exactly as it was given */
 	bool links_static;
 	struct words driver, before, after, link_flags;
+	struct words
+		old_c; /* flags to try if this call fails, which make the compiler take old C */
 	struct invocation call;
 };
 
@@ -28,7 +30,14 @@ int link_run(const struct recorder *recorder);
 /* A configure test's link, which fails if a static link would. */
 int link_probe(const struct recorder *recorder);
 
-/* The archive that -lNAME finds through the -L flags among args, or NULL. */
+/* The same recorder, compiling old C. */
+struct recorder dialect_as_old(const struct recorder *recorder);
+/* After a compile has failed: notes it if the source is old C. */
+void dialect_note_if_old(const struct recorder *recorder, const struct argument *source);
+/* Another compiler, libc and flags bring warnings that the package's authors never saw. */
+void dialect_allow_warnings(struct recorder *recorder);
+
+/* The archive that -lNAME finds through the -L flags among args, or null. */
 const char *needs_find_library(struct arena *arena, const struct words *args, const char *name);
 /* The -l and -L flags that the command's static libraries need; empty if it has them all. */
 struct words needs_of_link(const struct recorder *recorder, const struct words *command);

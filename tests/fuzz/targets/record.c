@@ -12,7 +12,7 @@ static bool same_words(struct arena *arena, const struct words *one, const struc
 bool fuzz_one(const struct fuzz *fuzz)
 {
 	struct arena *arena = fuzz->arena;
-	struct record record = { 0 }, again = { 0 };
+	struct record record = {}, again = {};
 
 	if (!record_parse(arena, fuzz->diag, "/input", fuzz->bytes, fuzz->size, &record))
 		return false;

@@ -7,7 +7,7 @@
 bool fuzz_one(const struct fuzz *fuzz)
 {
 	char *text = strndup(fuzz->bytes, fuzz->size);
-	struct words args = { 0 };
+	struct words args = {};
 	bool accepted = script_parse(fuzz->arena, fuzz->diag, "input", text, &args);
 
 	fuzz_touch_words(&args);

@@ -8,7 +8,7 @@
 static void quoting_survives_splitting_and_a_shell(void **state)
 {
 	struct fixture *f = *state;
-	struct words words = { 0 };
+	struct words words = {};
 
 	WORDS_ADD(f->arena, &words, "printf", "<%s>", "a b", "", "it's", "$HOME;\\\"");
 	const char *line = words_quote(f->arena, &words);
@@ -20,7 +20,7 @@ static void quoting_survives_splitting_and_a_shell(void **state)
 static void map_numbers_keys_in_order(void **state)
 {
 	struct fixture *f = *state;
-	struct map map = { 0 };
+	struct map map = {};
 
 	for (int pass = 0; pass < 2; pass++)
 		for (int key = 0; key < 1000; key++)
@@ -32,9 +32,9 @@ static void reading_stops_at_the_limit(void **state)
 	struct fixture *f = *state;
 
 	fixture_write(f, "five", "12345");
-	assert_string_equal(file_read(f->arena, "five", 5, NULL), "12345");
-	assert_null(file_read(f->arena, "five", 4, NULL));
-	assert_null(file_read(f->arena, "/dev/zero", 4096, NULL));
+	assert_string_equal(file_read(f->arena, "five", 5, nullptr), "12345");
+	assert_null(file_read(f->arena, "five", 4, nullptr));
+	assert_null(file_read(f->arena, "/dev/zero", 4096, nullptr));
 	assert_int_equal(errno, EFBIG);
 }
 
@@ -46,7 +46,7 @@ static void stamp_sees_keys_edits_and_new_files(void **state)
 
 	fixture_write(f, "present", "1");
 	for (size_t i = 0; i < COUNT_OF(changes); i++) {
-		struct stamp stamp = { 0 };
+		struct stamp stamp = {};
 
 		stamp_add(f->arena, &stamp, "present");
 		stamp_add(f->arena, &stamp, "absent");
@@ -70,7 +70,7 @@ static void failed_process_shows_its_log(void **state)
 	fixture_assert_reported(f, "  oops\n  whole log: log\n");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(quoting_survives_splitting_and_a_shell),
@@ -80,5 +80,5 @@ int main(void)
 		FIXTURE_TEST(failed_process_shows_its_log),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -27,7 +27,7 @@ static void assert_peak(struct fixture *fixture, int wanted)
 {
 	int running = 0, peak = 0;
 
-	for (const char *at = file_read(fixture->arena, "trace", 4096, NULL); at && *at; at++) {
+	for (const char *at = file_read(fixture->arena, "trace", 4096, nullptr); at && *at; at++) {
 		running += (*at == '+') - (*at == '-');
 		peak = running > peak ? running : peak;
 	}
@@ -97,7 +97,7 @@ static void failure_is_reported_and_stops_the_rest(void **state)
 	assert_false(file_is_regular("later"));
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(limit_is_kept),
@@ -107,5 +107,5 @@ int main(void)
 	};
 
 	unsetenv("MAKEFLAGS");
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

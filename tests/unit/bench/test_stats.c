@@ -11,13 +11,12 @@ static double second[] = { 27.1, 22.0, 20.8, 23.4, 23.4, 23.5, 25.8, 22.0, 34.8 
 #define SAMPLES(array) (&(struct samples){ array, COUNT_OF(array), 0 })
 #define assert_near(value, expected) assert_true(fabs((value) - (expected)) < 1e-6)
 
-static void summarises(void **state)
+static void summarises(void **)
 {
 	struct summary summary = stats_summarise(SAMPLES(first));
 	double even[] = { 10, 1, 3, 2 }, huge[] = { 1e9 + 1, 1e9 + 2, 1e9 + 3 };
 	double spiked[] = { 10, 11, 12, 13, 14, 15, 16, 500 };
 
-	(void)state;
 	assert_near(summary.mean, 20.82);
 	assert_near(summary.deviation, 2.8048936827);
 	assert_near(summary.min, 16.9);
@@ -25,15 +24,14 @@ static void summarises(void **state)
 	assert_near(stats_median(SAMPLES(even)), 2.5);
 	assert_near(stats_summarise(SAMPLES(huge)).deviation, 1);
 	assert_int_equal(stats_summarise(SAMPLES(spiked)).outliers, 1);
-	assert_true(isnan(stats_median(&(struct samples){ 0 })));
+	assert_true(isnan(stats_median(&(struct samples){})));
 }
 
-static void welch_intervals(void **state)
+static void welch_intervals(void **)
 {
 	struct estimate gap = stats_difference(SAMPLES(second), SAMPLES(first), 0.95);
 	struct estimate ratio = stats_unpaired_ratio(SAMPLES(second), SAMPLES(first), 0.95);
 
-	(void)state;
 	assert_near(gap.low, 0.4865145677);
 	assert_near(gap.high, 7.3845965434);
 	assert_near(stats_difference(SAMPLES(second), SAMPLES(first), 0.995).low, -1.4789205689);
@@ -55,7 +53,7 @@ static void median_intervals(void **state)
 	struct fixture *fixture = *state;
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct samples ranks = { 0 };
+		struct samples ranks = {};
 
 		for (size_t rank = cases[i].count; rank > 0; rank--)
 			VEC_PUSH(fixture->arena, &ranks, rank);
@@ -88,24 +86,22 @@ static double share_different(double true_ratio, double confidence)
 	return (double)different / TRIALS;
 }
 
-static void false_positives_match_the_level(void **state)
+static void false_positives_match_the_level(void **)
 {
-	(void)state;
 	assert_true(fabs(share_different(1, 0.95) - 0.05) < 0.015);
 	assert_true(fabs(share_different(1, 0.80) - 0.20) < 0.03);
 	assert_true(share_different(1.05, 0.95) > 0.9);
 }
 
-static void verdicts_respect_the_least_effect(void **state)
+static void verdicts_respect_the_least_effect(void **)
 {
-	(void)state;
 	assert_string_equal(stats_verdict((struct estimate){ 1.02, 1.01, 1.03 }, 0), "slower");
 	assert_string_equal(stats_verdict((struct estimate){ 0.9, 0.8, 0.95 }, 0.02), "faster");
 	assert_string_equal(stats_verdict((struct estimate){ 1.02, 1.01, 1.03 }, 0.02),
 	                    "no difference shown");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(summarises),
@@ -115,5 +111,5 @@ int main(void)
 		cmocka_unit_test(verdicts_respect_the_least_effect),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

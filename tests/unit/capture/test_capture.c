@@ -166,7 +166,7 @@ static void compiler_faults_name_the_line(void **state)
 	fixture_assert_reported(fixture, "box.conf:3: cannot find the compiler 'nonesuch-cc'");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(line_has_flags_objects_lib_and_libs_in_order),
@@ -182,5 +182,5 @@ int main(void)
 	unsetenv("CC");
 	unsetenv("CFLAGS");
 	unsetenv("LDFLAGS");
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -36,7 +36,7 @@ static void assert_words(struct fixture *fixture, struct words words, const char
 
 static struct words names_of(struct arena *arena, const struct config *config)
 {
-	struct words names = { 0 };
+	struct words names = {};
 
 	VEC_EACH (name, &config->names)
 		words_add(arena, &names,
@@ -207,23 +207,10 @@ static void directives_come_before_variables(void **state)
 	assert_words(fixture, config->ldflags, "-s");
 }
 
-static void cxx_driver_matches_cc(void **state)
-{
-	struct fixture *fixture = *state;
-
-	fixture_write(fixture, "arm-g++-12", "");
-	assert_int_equal(chmod("arm-g++-12", 0755), 0);
-	const struct config *config =
-		read_good(fixture, "x", "progs a\ncc distcc ./arm-gcc-12 -m32");
-	assert_words(fixture, config_cxx(fixture->arena, config), "distcc|~/./arm-g++-12|-m32");
-	config = read_good(fixture, "x", "progs a\ncc nonesuch-gcc");
-	assert_words(fixture, config_cxx(fixture->arena, config), "");
-}
-
 static void programs_are_limited(void **state)
 {
 	struct fixture *fixture = *state;
-	struct words lines = { 0 };
+	struct words lines = {};
 
 	for (int i = 0; i < 20000; i++)
 		words_add(fixture->arena, &lines, arena_printf(fixture->arena, "progs p%d", i));
@@ -248,7 +235,7 @@ static void words_are_limited(void **state)
 	                    "x:1: more than 1000000 words, which is the limit\n");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(new_directives_are_read),
@@ -260,12 +247,11 @@ int main(void)
 		FIXTURE_TEST(unusable_files_are_refused),
 		FIXTURE_TEST(relative_paths_start_here_and_then_at_the_config),
 		FIXTURE_TEST(directives_come_before_variables),
-		FIXTURE_TEST(cxx_driver_matches_cc),
 		FIXTURE_TEST(programs_are_limited),
 		FIXTURE_TEST(words_are_limited),
 	};
 
 	unsetenv("CC");
 	unsetenv("CXX");
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,7 +7,7 @@
 static void the_object_is_self_contained_and_links(void **state)
 {
 	struct fixture *f = *state;
-	struct words globals = { 0 }, sections = { 0 };
+	struct words globals = {}, sections = {};
 	size_t size;
 
 	programs_compile(f, "a",
@@ -30,8 +30,7 @@ static void the_object_is_self_contained_and_links(void **state)
 	                    ".text .tbss .bss .crunch.manifest");
 
 	struct final_paths paths = { ".", "twin", "stripped", "box" };
-	assert_true(final_link(f->diag, layout->sharing->graph, emitted, &paths,
-	                       &(struct stamp){ 0 }, 1));
+	assert_true(final_link(f->diag, layout->sharing->graph, emitted, &paths, 1));
 	assert_string_equal(fixture_run(f, "./box a"), "4");
 	assert_non_null(strstr(fixture_run(f, "nm twin"), " t printf\n"));
 }
@@ -44,18 +43,17 @@ static void a_failed_link_keeps_the_old_output(void **state)
 	programs_compile(f, "a", "int main() {}");
 	fixture_write(f, "box", "old");
 	assert_false(final_link(f->diag, PROGRAMS_PLAN(f, "a.o")->sharing->graph,
-	                        &(struct emitted){ .path = "gone.o" }, &paths, &(struct stamp){ 0 },
-	                        1));
+	                        &(struct emitted){ .path = "gone.o" }, &paths, 1));
 	fixture_assert_reported(f, "the final link failed");
-	assert_string_equal(file_read(f->arena, "box", 10, NULL), "old");
+	assert_string_equal(file_read(f->arena, "box", 10, nullptr), "old");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(the_object_is_self_contained_and_links),
 		FIXTURE_TEST(a_failed_link_keeps_the_old_output),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

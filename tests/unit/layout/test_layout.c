@@ -18,7 +18,7 @@ static void no_program_has_two_variables_in_one_place(void **state)
 		for (size_t i = 0; i < VARIABLES; i++) {
 			uint64_t size = rand_r(&seed) % (i % 50 ? 200 : 20000),
 				 align = 4 << rand_r(&seed) % (i % 30 ? 4 : 14);
-			struct users users = { 0 };
+			struct users users = {};
 
 			placed[i].users = 1 + rand_r(&seed) % ((1 << PROGRAMS) - 1);
 			for (uint32_t program = 0; program < PROGRAMS; program++)
@@ -61,12 +61,12 @@ static void data_is_overlaid_and_start_up_comes_first(void **state)
 	}
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(no_program_has_two_variables_in_one_place),
 		FIXTURE_TEST(data_is_overlaid_and_start_up_comes_first),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,7 +44,7 @@ static void flags_are_read_in_every_spelling(void **state)
 static void scripts_become_arguments(void **state)
 {
 	struct fixture *f = *state;
-	struct words args = { 0 };
+	struct words args = {};
 
 	assert_true(script_parse(f->arena, f->diag, "s",
 	                         "/* ( */ OUTPUT_FORMAT(x)\r\nGROUP(a \"b c\" AS_NEEDED(-ld))",
@@ -58,7 +58,7 @@ static void objects_are_cut_into_strings_and_read_once(void **state)
 {
 	struct fixture *f = *state;
 	struct pool *pool = pool_new(f->arena, f->diag);
-	struct words strings = { 0 };
+	struct words strings = {};
 
 	programs_compile(f, "a", "void main() { puts(\"one\"); puts(\"two\"); }");
 	const struct input_file *file = pool_open(pool, "a.o");
@@ -72,7 +72,7 @@ static void objects_are_cut_into_strings_and_read_once(void **state)
 static void own_inputs_lie_between_the_drivers(void **state)
 {
 	struct fixture *f = *state;
-	struct words own = { 0 };
+	struct words own = {};
 
 	programs_compile(f, "a", "void main() {}");
 	const struct link *link =
@@ -85,7 +85,7 @@ static void own_inputs_lie_between_the_drivers(void **state)
 	assert_int_equal(link->stack_size, 4096);
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(flags_are_read_in_every_spelling),
@@ -94,5 +94,5 @@ int main(void)
 		FIXTURE_TEST(own_inputs_lie_between_the_drivers),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -69,8 +69,8 @@ static void link_sample(struct fixture *fixture, const char *target)
 	assert_true(
 		file_write(fixture->arena, fixture->diag, "bytes", sample, sizeof(sample), 0644));
 	fixture_write(fixture, "box.s", ".section " MANIFEST_SECTION ",\"a\"\n.incbin \"bytes\"\n");
-	fixture_run(fixture, arena_printf(fixture->arena, "clang --target=%s -c box.s", target));
-	fixture_run(fixture, "ld.lld -e 0 -o box box.o");
+	fixture_run(fixture, arena_printf(fixture->arena, "clang-22 --target=%s -c box.s", target));
+	fixture_run(fixture, "ld.lld-22 -e 0 -o box box.o");
 }
 
 static void reads_any_class_and_byte_order(void **state)
@@ -110,7 +110,7 @@ static void names_what_is_wrong_with_a_file(void **state)
 	}
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(round_trip),
@@ -121,5 +121,5 @@ int main(void)
 		FIXTURE_TEST(names_what_is_wrong_with_a_file),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

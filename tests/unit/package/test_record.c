@@ -14,7 +14,7 @@ static bool parse(struct fixture *fixture, const char *text, struct record *reco
 static void untidy_text_reads_as_clean(void **state)
 {
 	struct fixture *fixture = *state;
-	struct record record = { 0 };
+	struct record record = {};
 
 	assert_true(parse(fixture,
 	                  "\xef\xbb\xbf"
@@ -32,7 +32,7 @@ static void untidy_text_reads_as_clean(void **state)
 static void any_word_survives_writing(void **state)
 {
 	struct fixture *fixture = *state;
-	struct record written = { 0 }, read = { 0 };
+	struct record written = {}, read = {};
 	struct record_link link = { .output = "/p", .folder = "/" };
 
 	words_add(fixture->arena, &link.driver, "cc");
@@ -52,7 +52,7 @@ static void any_word_survives_writing(void **state)
 static void the_last_link_wins(void **state)
 {
 	struct fixture *fixture = *state;
-	struct record record = { 0 };
+	struct record record = {};
 
 	assert_true(parse(fixture,
 	                  HEAD "link p\nfolder /\ndriver cc\narg old.o\n" HEAD
@@ -79,12 +79,12 @@ static void faults_name_their_line(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		assert_false(parse(*state, cases[i][0], &(struct record){ 0 }));
+		assert_false(parse(*state, cases[i][0], &(struct record){}));
 		fixture_assert_reported(*state, cases[i][1]);
 	}
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(untidy_text_reads_as_clean),
@@ -93,5 +93,5 @@ int main(void)
 		FIXTURE_TEST(faults_name_their_line),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -18,7 +18,7 @@ static void untidy_files_read_as_clean_ones(void **state)
 
 	assert_string_equal(profile->programs.items[0].name, "a b");
 	assert_true(profile_write(f->arena, f->diag, profile, "out"));
-	assert_string_equal(file_read(f->arena, "out", 100, NULL),
+	assert_string_equal(file_read(f->arena, "out", 100, nullptr),
 	                    "crunchgen profile 1\n\nprogram a\\040b 3\n2 main\n");
 }
 
@@ -54,7 +54,7 @@ static void a_profile_overrules_the_guess(void **state)
 	assert_true(heat[rare] > 4 * heat[usual]);
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(untidy_files_read_as_clean_ones),
@@ -62,5 +62,5 @@ int main(void)
 		FIXTURE_TEST(a_profile_overrules_the_guess),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -33,12 +33,12 @@ static void undefined_symbols_name_program_and_object(void **state)
 	                     f->folder));
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(only_what_is_referred_to_is_reached),
 		FIXTURE_TEST(undefined_symbols_name_program_and_object),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

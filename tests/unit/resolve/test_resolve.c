@@ -9,7 +9,7 @@ static const char *pulled(struct fixture *f, const char *line)
 	struct pool *pool = pool_new(f->arena, f->diag);
 	const struct resolution *resolution =
 		resolve_program(resolver_new(pool), programs_link(f, pool, line));
-	struct words names = { 0 };
+	struct words names = {};
 
 	assert_non_null(resolution);
 	VEC_EACH (member, &resolution->members)
@@ -63,7 +63,7 @@ static void a_weak_reference_turned_common_causes_no_second_pass(void **state)
 	assert_string_equal(pulled(f, "b.o libx.a"), "use.c data.c");
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(each_linker_has_its_own_order),
@@ -71,5 +71,5 @@ int main(void)
 		FIXTURE_TEST(a_weak_reference_turned_common_causes_no_second_pass),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

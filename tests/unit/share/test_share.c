@@ -45,12 +45,12 @@ static void twins_merge_unless_addresses_show(void **state)
 	assert_int_not_equal(programs_unit(layout, 0, "r"), programs_unit(layout, 0, "s"));
 }
 
-int main(void)
+int main()
 {
 	const struct CMUnitTest tests[] = {
 		FIXTURE_TEST(differences_do_not_spread),
 		FIXTURE_TEST(twins_merge_unless_addresses_show),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

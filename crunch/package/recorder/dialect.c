@@ -1,0 +1,75 @@
+/*
+ * Old C under a new compiler. A package is first built in the compiler's own dialect, which is what
+ * its authors may rely on. If a source fails there and compiles as old C, the recorder leaves a
+ * note, and crunchgen builds the whole package again as old C. Changing the dialect of that file
+ * alone could give it another idea of bool than the rest of its program has.
+ */
+#include "base/file.h"
+#include "base/process.h"
+#include "package/notes.h"
+#include "package/recorder/recorder.h"
+#include "package/rule.h"
+
+#include <err.h>
+#include <string.h>
+#include <unistd.h>
+
+struct recorder dialect_as_old(const struct recorder *recorder)
+{
+	struct recorder old = *recorder;
+
+	old.before = old.old_c = (struct words){};
+	words_add_all(recorder->arena, &old.before, &recorder->old_c);
+	words_add_all(recorder->arena, &old.before, &recorder->before);
+	return old;
+}
+
+void dialect_note_if_old(const struct recorder *recorder, const struct argument *source)
+{
+	struct arena *arena = recorder->arena;
+	const char *list = arena_printf(arena, "%s/%d.old.d", recorder->home, getpid());
+	struct words words =
+		arguments_select(arena, &recorder->call.words, KINDS_GENERAL | KIND(COMPILE));
+	struct words notes = {};
+
+	if (!recorder->old_c.count)
+		return;
+	argument_add(arena, &words, source);
+	WORDS_ADD(arena, &words, "-fsyntax-only", "-MD", "-MF", list);
+	struct recorder old = dialect_as_old(recorder);
+	bool is_old = process_output(arena, &(struct diag){}, NOWHERE, "",
+	                             &(struct process){ .argv = recorder_command(&old, &words) });
+	struct words rule = rule_read(arena, list, recorder->folder);
+	unlink(list);
+	for (size_t i = 1; is_old && i < rule.count; i++)
+		notes_add(arena, &notes, OLD_C_READ, rule.items[i]);
+	if (is_old && !notes_append(arena, path_join(arena, recorder->home, OLD_C_NOTES), &notes))
+		err(EXIT_FAILURE, "cannot write in %s", recorder->home);
+}
+
+/* What stops a warning from failing the build, or null if the flag makes no errors of warnings. */
+static const char *as_warning(struct arena *arena, const char *flag)
+{
+	const char *name = text_after(flag, "-Werror");
+
+	if (name && (*name == '=' || *name == '-'))
+		return arena_printf(arena, "-W%s", name + 1);
+	return strcmp(flag, "-pedantic-errors") == 0 ? "-pedantic" : name ? "-Wno-error" : nullptr;
+}
+
+void dialect_allow_warnings(struct recorder *recorder)
+{
+	struct invocation *call = &recorder->call;
+
+	VEC_EACH (argument, &call->arguments) {
+		const char *milder = as_warning(recorder->arena, argument->word);
+
+		if (!milder)
+			continue;
+		VEC_EACH (word, &call->words)
+			if (*word == argument->word)
+				*word = milder;
+		argument->word = milder;
+	}
+	words_add(recorder->arena, &recorder->after, "-Wno-error");
+}
