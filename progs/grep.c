@@ -1,12 +1,17 @@
+#include "lib/color.h"
+#include "lib/filter.h"
 #include "lib/pattern.h"
 #include "lib/reader.h"
 #include "lib/scan.h"
 #include "lib/walk.h"
 
+/* The options that have no letter, as main numbers them. */
+enum { COLOR = 1, INCLUDE, EXCLUDE, EXCLUDE_DIR, LABEL, BINARY_FILES };
+
 struct line {
-	char *text;
+	const char *text;
 	size_t size;
-	count_t number;
+	count_t number, offset;
 };
 
 /* The state of the search in one file. */
@@ -14,6 +19,7 @@ struct search {
 	const char *name;
 	struct reader reader;
 	count_t number, selected;
+	count_t offset;     /* Where the next line starts. */
 	count_t printed;    /* The number of the last line printed. */
 	count_t after_left; /* How many lines of context are still due. */
 	bool binary;
@@ -23,21 +29,25 @@ static struct buffer pattern_text, pattern_list;
 static struct pattern *patterns;
 static size_t pattern_count;
 static count_t before, after, most = COUNT_MAX;
-static bool show_names, show_lines, any_selected, implied_folder;
+static bool show_names, show_lines, any_selected, any_printed, implied_folder;
+static char newline = '\n';
+static int binary_rule; /* 'a' to read a binary file as text, 'I' to pass over it, or 0. */
+static struct buffer file_filter, folder_filter;
+static struct buffer palette; /* As GREP_COLORS, or empty for no colors. */
 
 /* Lines kept for -B, each with its newline. Those before `history_start` are no longer needed. */
 static struct buffer history;
 static size_t history_start;
 static count_t history_count;
 
-static void add_patterns(int letter, char *value)
+static void add_patterns(int letter, const char *value)
 {
 	struct reader reader;
 
 	if (letter == 'e') {
 		buffer_add_text(&pattern_text, value);
 		buffer_add_text(&pattern_text, "\n");
-	} else if (letter == 'f') {
+	} else {
 		int fd = input_open(value);
 
 		if (fd < 0)
@@ -52,31 +62,51 @@ static void add_patterns(int letter, char *value)
 	}
 }
 
+static char *without_slashes(char *path)
+{
+	for (size_t size = strlen(path); size > 1 && path[size - 1] == '/';)
+		path[--size] = '\0';
+	return path;
+}
+
+static void take_option(int letter, char *value)
+{
+	if (letter == 'e' || letter == 'f')
+		add_patterns(letter, value);
+	else if (letter == INCLUDE || letter == EXCLUDE)
+		filter_add(&file_filter, value, letter == INCLUDE);
+	else if (letter == EXCLUDE_DIR)
+		filter_add(&folder_filter, without_slashes(value), false);
+	else if (letter == 'a' || letter == 'I')
+		binary_rule = letter;
+	else if (letter == BINARY_FILES)
+		binary_rule = (unsigned char)"\0aI"[option_choice(value, "binary,text,without-match")];
+}
+
 static void compile_patterns(void)
 {
-	int syntax = option_last("EFG");
-	int flags = (syntax == 'E' ? PATTERN_EXTENDED : 0) | (syntax == 'F' ? PATTERN_FIXED : 0) |
+	int flags = (option['E'] ? PATTERN_EXTENDED : 0) | (option['F'] ? PATTERN_FIXED : 0) |
 	            (option['i'] ? PATTERN_FOLD : 0) | (option['w'] ? PATTERN_WORD : 0) |
-	            (option['x'] ? PATTERN_LINE : 0) | (option['o'] ? PATTERN_PLACE : 0);
+	            (option['x'] ? PATTERN_LINE : 0) | (option['o'] || palette.size ? PATTERN_PLACE : 0);
 	char *text = pattern_text.data, *end = text + pattern_text.size;
 
 	pattern_count = scan_count(text, pattern_text.size, '\n');
 	patterns = buffer_reserve(&pattern_list, pattern_count * sizeof *patterns);
 	for (size_t i = 0; i < pattern_count; i++) {
-		char *newline = memchr(text, '\n', end - text);
+		char *stop = memchr(text, '\n', end - text);
 
-		*newline = '\0';
-		pattern_compile(&patterns[i], text, newline - text, flags);
-		text = newline + 1;
+		*stop = '\0';
+		pattern_compile(&patterns[i], text, stop - text, flags);
+		text = stop + 1;
 	}
 }
 
-/* With -o this finds the leftmost and then longest match of all; otherwise any will do. */
+/* If the place matters this finds the leftmost and then longest match of all; otherwise any will do. */
 static bool find_match(const struct line *line, size_t from, struct span *best)
 {
 	bool found = false;
 
-	for (size_t i = 0; i < pattern_count && (!found || option['o']); i++) {
+	for (size_t i = 0; i < pattern_count && (!found || patterns->flags & PATTERN_PLACE); i++) {
 		struct span match;
 
 		if (!pattern_match(&patterns[i], line->text, line->size, from, &match))
@@ -89,62 +119,127 @@ static bool find_match(const struct line *line, size_t from, struct span *best)
 	return found;
 }
 
-static void print_name(const struct search *search, char separator)
+/* GREP_COLORS is read after the defaults. What would color more than these parts is refused. */
+static void choose_colors(void)
 {
-	if (show_names) {
-		out_text(search->name);
-		out_char(separator);
-	}
+	const char *match = getenv("GREP_COLOR"), *chosen = getenv("GREP_COLORS");
+
+	buffer_add_text(&palette, "fn=35:ln=32:bn=32:se=36:mt=");
+	buffer_add_text(&palette, match && *match ? match : "01;31");
+	buffer_add_text(&palette, ":");
+	buffer_add_text(&palette, chosen ? chosen : "");
+	if (color_find(palette.data, "sl").size || color_find(palette.data, "cx").size ||
+	    color_find(palette.data, "rv").text)
+		die("sl, cx and rv in GREP_COLORS are not supported");
 }
 
-static void print_part(const struct search *search, const struct line *line, struct span part,
+/* `key` names the part in GREP_COLORS. */
+static void print_colored(const char *key, const char *text, size_t size)
+{
+	struct color color = { 0 };
+
+	if (palette.size) {
+		struct color any_match = color_find(palette.data, "mt");
+
+		color = color_find(palette.data, key);
+		if (*key == 'm' && (!color.text || color.text < any_match.text))
+			color = any_match;
+	}
+	if (!color.size) {
+		out_bytes(text, size);
+		return;
+	}
+	const char *erase = color_find(palette.data, "ne").text ? "" : "\033[K";
+	color_set(color);
+	out_text(erase);
+	out_bytes(text, size);
+	out_text("\033[m");
+	out_text(erase);
+}
+
+static void print_name(const char *name, char separator)
+{
+	print_colored("fn", name, strlen(name));
+	if (option['Z'] || separator == '\n')
+		out_char(option['Z'] ? '\0' : '\n');
+	else
+		print_colored("se", &separator, 1);
+}
+
+static void print_number(const char *key, count_t number, char separator)
+{
+	char room[NUMBER_ROOM], *text = number_text(room, number);
+
+	print_colored(key, text, strlen(text));
+	print_colored("se", &separator, 1);
+}
+
+static void print_head(const struct search *search, const struct line *line, size_t start,
                        char separator)
 {
-	print_name(search, separator);
-	if (option['n']) {
-		out_number(line->number, 0);
-		out_char(separator);
-	}
-	out_bytes(line->text + part.start, part.end - part.start);
-	out_char('\n');
+	if (show_names)
+		print_name(search->name, separator);
+	if (option['n'])
+		print_number("ln", line->number, separator);
+	if (option['b'])
+		print_number("bn", line->offset + start, separator);
 }
 
+/* Starts a new group, unless the line follows the last one printed. */
+static void print_gap(const struct search *search, count_t number)
+{
+	if (any_printed && (!search->printed || number != search->printed + 1) &&
+	    option_last("ABC#")) {
+		print_colored("se", "--", 2);
+		out_char('\n');
+	}
+	any_printed = true;
+}
+
+/* The separator is ':' for a selected line and '-' for context. */
 static void print_line(struct search *search, const struct line *line, char separator)
 {
-	static bool any_printed;
+	bool marked = (option['o'] || palette.size) && (separator == ':') == !option['v'];
+	size_t done = 0;
 	struct span match;
 
-	if (any_printed && option_last("ABC") &&
-	    (!search->printed || line->number != search->printed + 1))
-		out_line("--");
-	any_printed = true;
+	print_gap(search, line->number);
 	search->printed = line->number;
-	if (!option['o']) {
-		print_part(search, line, (struct span){ 0, line->size }, separator);
-		return;
-	}
-	if ((separator == ':') == (option['v'] != 0))
-		return;
-	for (size_t from = 0; from < line->size && find_match(line, from, &match);) {
-		if (match.end > match.start)
-			print_part(search, line, match, separator);
+	if (!option['o'])
+		print_head(search, line, 0, separator);
+	for (size_t from = 0; marked && from < line->size && find_match(line, from, &match);) {
 		from = match.end + (match.end == match.start);
+		if (match.end == match.start)
+			continue;
+		if (option['o'])
+			print_head(search, line, match.start, separator);
+		else
+			out_bytes(line->text + done, match.start - done);
+		print_colored(option['v'] ? "mc" : "ms", line->text + match.start,
+		              match.end - match.start);
+		if (option['o'])
+			out_char(newline);
+		done = match.end;
 	}
+	if (!option['o'])
+		out_bytes(line->text + done, line->size + 1 - done);
 }
 
-static struct line history_take(count_t next_number)
+/* Takes the oldest of the kept lines, which come just before `next`. */
+static struct line history_take(const struct line *next)
 {
 	char *text = history.data + history_start;
-	size_t size = (char *)memchr(text, '\n', history.size - history_start) - text;
+	size_t kept = history.size - history_start;
+	size_t size = (char *)memchr(text, newline, kept) - text;
 
 	history_start += size + 1;
-	return (struct line){ text, size, next_number - history_count-- };
+	return (struct line){ text, size, next->number - history_count--, next->offset - kept };
 }
 
 static void history_add(const struct line *line)
 {
 	if (history_count == before)
-		history_take(0);
+		history_take(line);
 	if (history_start > history.size / 2) {
 		history.size -= history_start;
 		memmove(history.data, history.data + history_start, history.size);
@@ -158,17 +253,17 @@ static void history_add(const struct line *line)
 static bool select_line(struct search *search, const struct line *line)
 {
 	search->selected++;
-	any_selected = true;
 	if (option['q'])
 		return false;
 	if (!show_lines)
 		return !option_last("lL");
 	if (search->binary) {
 		notice("%s: binary file matches", search->name);
+		any_printed = true;
 		return false;
 	}
 	while (history_count) {
-		struct line earlier = history_take(line->number);
+		struct line earlier = history_take(line);
 
 		print_line(search, &earlier, '-');
 	}
@@ -185,12 +280,13 @@ static void skip_to_clue(struct search *search)
 		scan_find(start, end - start, patterns->clue, patterns->clue_size, option['i']);
 
 	if (clue) {
-		char *newline = memrchr(start, '\n', clue - start);
+		char *last = memrchr(start, newline, clue - start);
 
-		end = newline ? newline + 1 : start;
+		end = last ? last + 1 : start;
 	}
-	if (option['n'] || option_last("ABC"))
-		search->number += scan_count(start, end - start, '\n');
+	if (option['n'] || option_last("ABC#"))
+		search->number += scan_count(start, end - start, newline);
+	search->offset += end - start;
 	search->reader.next = end;
 }
 
@@ -210,12 +306,15 @@ static bool search_block(struct search *search)
 			return true;
 		line.text = reader_line(reader, &line.size);
 		line.number = ++search->number;
+		line.offset = search->offset;
+		search->offset += line.size + 1;
 		if (search->selected < most && find_match(&line, 0, &match) == !option['v']) {
 			if (!select_line(search, &line))
 				break;
 		} else if (search->after_left) {
 			search->after_left--;
-			print_line(search, &line, '-');
+			if (!search->binary)
+				print_line(search, &line, '-');
 		} else if (before) {
 			history_add(&line);
 		}
@@ -223,11 +322,35 @@ static bool search_block(struct search *search)
 	return false;
 }
 
+/* A hole reads as NULs, so a file that has one is binary from its start. */
+static bool has_hole(int fd)
+{
+	struct stat st;
+
+	if (fstat(fd, &st) || !S_ISREG(st.st_mode))
+		return false;
+	off_t at = lseek(fd, 0, SEEK_CUR), hole = lseek(fd, at, SEEK_HOLE);
+	lseek(fd, at, SEEK_SET);
+	return hole >= 0 && hole < st.st_size;
+}
+
+/* Looks at what was just read. A NUL makes the file binary, and from then on ends a line. */
+static void check_binary(struct search *search)
+{
+	struct reader *reader = &search->reader;
+	char *end = reader->buffer.data + reader->buffer.size;
+
+	search->binary = search->binary || scan_find(reader->next, end - reader->next, "", 1, false) ||
+	                 (!search->offset && reader->buffer.size > BLOCK_ROOM / 2 && has_hole(reader->fd));
+	for (char *at = reader->next; search->binary && at < reader->end; at++)
+		if (!*at)
+			*at = '\n';
+}
+
 static void search_file(int fd, const char *name)
 {
 	struct search search = { .name = name };
 	struct reader *reader = &search.reader;
-	int binary_rule = option_last("aI");
 
 	if (show_lines && most > 1 && feeds_itself(fd)) {
 		fail("%s: input file is also the output", name);
@@ -235,13 +358,18 @@ static void search_file(int fd, const char *name)
 	}
 	history.size = history_start = history_count = 0;
 	reader_start(reader, fd, option['s'] ? NULL : name);
+	reader->newline = newline;
 	while (reader_fill(reader)) {
-		if (binary_rule == 'I' || (show_lines && !binary_rule))
-			search.binary |= scan_find(reader->next, reader->end - reader->next, "", 1,
-			                           false) != NULL;
-		if ((search.binary && binary_rule == 'I') || !search_block(&search))
+		if (newline && binary_rule != 'a')
+			check_binary(&search);
+		if (search.binary && binary_rule == 'I') {
+			search.selected = 0;
+			break;
+		}
+		if (!search_block(&search))
 			break;
 	}
+	any_selected |= search.selected > 0;
 	failure_count += reader->failed;
 	reader_stop(reader);
 	if (option['q']) {
@@ -249,9 +377,10 @@ static void search_file(int fd, const char *name)
 			exit(0);
 	} else if (option_last("lL")) {
 		if (option_last("lL") == (search.selected ? 'l' : 'L'))
-			out_line(name);
+			print_name(name, '\n');
 	} else if (option['c']) {
-		print_name(&search, ':');
+		if (show_names)
+			print_name(name, ':');
 		out_number(search.selected, 0);
 		out_char('\n');
 	}
@@ -269,20 +398,58 @@ static void search_path(int dir, const char *name, const char *path)
 	}
 }
 
+static bool is_wanted(const char *name, bool folder)
+{
+	return filter_passes(folder ? &folder_filter : &file_filter, name);
+}
+
 static bool search_visited(struct visit *file)
 {
-	if (S_ISDIR(file->st.st_mode))
+	bool folder = S_ISDIR(file->st.st_mode);
+
+	if ((file->depth || !implied_folder) && !is_wanted(file->name, folder))
+		return false;
+	if (folder)
 		show_names = option_last("Hh") != 'h';
-	else if (!file->depth || S_ISREG(file->st.st_mode))
+	else if (!file->depth || option['R'] || S_ISREG(file->st.st_mode))
 		search_path(file->dir, file->name, file->path + (implied_folder ? 2 : 0));
 	return true;
 }
 
+static void search_operand(const char *path)
+{
+	struct stat st;
+
+	if (!strcmp(path, "-"))
+		search_file(STDIN_FILENO, option[LABEL] ? option_value[LABEL] : "(standard input)");
+	else if (option_last("Rr"))
+		walk(path,
+		     WALK_RECURSE | WALK_TYPE_ONLY | (option['s'] ? WALK_SILENT : 0) |
+		             (option['R'] ? WALK_FOLLOW : WALK_FOLLOW_TOP),
+		     search_visited);
+	else if (!(file_filter.size || folder_filter.size) || stat(path, &st) ||
+	         is_wanted(path, S_ISDIR(st.st_mode)))
+		search_path(AT_FDCWD, path, path);
+}
+
+/* As in GNU grep, no file is opened, and no count printed, if it is plain that no line will do. */
+static bool selects_nothing(void)
+{
+	bool all_empty = pattern_text.size == pattern_count;
+
+	return !most || (pattern_count ? all_empty && option['v'] && !option_last("wx") : !option['v']);
+}
+
 static count_t context_option(int letter)
 {
-	const char *text = option_value[option[letter] ? letter : 'C'];
-	count_t lines = text ? number_or_die(text, COUNT_MAX) : 0;
+	int given = option[letter] ? letter : option_last("C#");
+	const char *text = option_value[given];
+	count_t lines = 0;
 
+	if (given == '#')
+		number_scan(&text, 10, &lines);
+	else if (given)
+		lines = number_or_die(text, COUNT_MAX);
 	return show_lines ? lines : 0;
 }
 
@@ -295,12 +462,26 @@ int main(int argc, char **argv)
 	failure_status = 2;
 	pattern_text = BUFFER_ON(first_text);
 	pattern_list = BUFFER_ON(first_pattern);
-	option_hook = add_patterns;
+	option_hook = take_option;
 	argv = options_parse(
 		argv,
-		"A:aB:C:c(count)Ee:(regexp)Ff:GHhIi(ignore-case)Llm:noq(quiet)Rr(recursive)sv("
-		"invert-match)wx",
-		"[-acEFGHhIiLlnoqRrsvwx] [-ABCm N] [-e PATTERN] [-f FILE] [PATTERN] [FILE...]");
+		"#A:(after-context)a(text)B:(before-context)b(byte-offset)C:(context)c(count)"
+		"E(extended-regexp)e:(regexp)F(fixed-strings)f:(file)G(basic-regexp)H(with-filename)"
+		"h(no-filename)Ii(ignore-case)L(files-without-match)l(files-with-matches)m:(max-count)"
+		"n(line-number)o(only-matching)q(quiet)(silent)R(dereference-recursive)r(recursive)"
+		"s(no-messages)Uv(invert-match)w(word-regexp)x(line-regexp)Z(null)z(null-data)"
+		"\1::(color)(colour)\2:(include)\3:(exclude)\4:(exclude-dir)\5:(label)"
+		"\6:(binary-files)\7(line-buffered)",
+		"[-abcEFGHhIiLlnoqRrsvwxZz] [-ABCm N] [--color[=WHEN]] [--include=GLOB] "
+		"[--exclude[-dir]=GLOB] [-e PATTERN] [-f FILE] [PATTERN] [FILE...]");
+	if (!!option['E'] + !!option['F'] + !!option['G'] > 1)
+		die("-E, -F and -G exclude each other");
+	if (option['z'])
+		newline = '\0';
+	const char *terminal = option[COLOR] ? getenv("TERM") : NULL;
+	if (option[COLOR] && color_wanted(option_value[COLOR] ? option_value[COLOR] : "auto",
+	                                  terminal && strcmp(terminal, "dumb") != 0))
+		choose_colors();
 	if (!option_last("ef")) {
 		operands_expect(argv, 1, INT_MAX);
 		add_patterns('e', *argv++);
@@ -311,19 +492,13 @@ int main(int argc, char **argv)
 	after = context_option('A');
 	if (option['m'])
 		most = number_or_die(option_value['m'], COUNT_MAX);
+	if (selects_nothing() && (option_last("lL") != 'L' || option['q']))
+		return 1;
 	implied_folder = !*argv && option_last("Rr");
 	argv = operands_or(argv, implied_folder ? "." : "-");
 	for (char **path = argv; *path; path++) {
 		show_names = option_last("Hh") ? option_last("Hh") == 'H' : argv[1] != NULL;
-		if (!strcmp(*path, "-"))
-			search_file(STDIN_FILENO, "(standard input)");
-		else if (option_last("Rr"))
-			walk(*path,
-			     WALK_RECURSE | WALK_TYPE_ONLY | (option['s'] ? WALK_SILENT : 0) |
-			             (option['R'] ? WALK_FOLLOW : WALK_FOLLOW_TOP),
-			     search_visited);
-		else
-			search_path(AT_FDCWD, *path, *path);
+		search_operand(*path);
 	}
 	int status = finish();
 	return status ? status : !any_selected;

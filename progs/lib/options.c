@@ -19,18 +19,18 @@ static const char *find_entry(const char *letters, int letter, const char *name)
 	while (*letters) {
 		const char *entry = letters++;
 
-		letters += *letters == ':';
+		letters += strspn(letters, ":");
 		if (letter == *entry)
 			return entry;
-		if (*letters != '(')
-			continue;
-		const char *start = letters + 1;
-		while (*letters++ != ')')
-			continue;
-		size_t size = letters - 1 - start;
-		if (!letter && !strncmp(start, name, size) &&
-		    (!name[size] || (name[size] == '=' && entry[1] == ':')))
-			return entry;
+		while (*letters == '(') {
+			const char *start = letters + 1;
+			size_t size = strcspn(start, ")");
+
+			letters = start + size + 1;
+			if (!letter && !strncmp(start, name, size) &&
+			    (!name[size] || (name[size] == '=' && entry[1] == ':')))
+				return entry;
+		}
 	}
 	return NULL;
 }
@@ -39,7 +39,7 @@ static const char *find_entry(const char *letters, int letter, const char *name)
 static int record(const char *entry, char *attached, char **word)
 {
 	unsigned char letter = *entry;
-	bool separate = entry[1] == ':' && !attached;
+	bool separate = entry[1] == ':' && entry[2] != ':' && !attached;
 	char *value = separate ? word[1] : attached;
 
 	if (separate && !value) {
@@ -47,8 +47,7 @@ static int record(const char *entry, char *attached, char **word)
 		usage();
 	}
 	option[letter] = ++options_seen;
-	if (entry[1] == ':')
-		option_value[letter] = value;
+	option_value[letter] = value;
 	if (option_hook)
 		option_hook(letter, value);
 	return separate;
@@ -72,8 +71,14 @@ static int read_long(char **word, const char *letters)
 static int read_short(char **word, const char *letters)
 {
 	for (char *at = *word + 1; *at; at++) {
-		const char *entry = find_entry(letters, *at, NULL);
+		const char *entry = is_digit(*at) ? find_entry(letters, '#', NULL) : NULL;
 
+		if (entry) {
+			record(entry, at, word);
+			at += strspn(at, "0123456789") - 1;
+			continue;
+		}
+		entry = is_letter(*at) || is_digit(*at) ? find_entry(letters, *at, NULL) : NULL;
 		if (!entry) {
 			notice("unsupported option '-%c'", *at);
 			usage();
@@ -106,6 +111,21 @@ char **options_parse(char **argv, const char *letters, const char *synopsis)
 	}
 	*next = NULL;
 	return operands;
+}
+
+int option_choice(const char *value, const char *choices)
+{
+	size_t size = strcspn(value, ",");
+	const char *at = choices;
+
+	for (int index = 0; *at && !value[size]; index++) {
+		size_t length = strcspn(at, ",");
+
+		if (length == size && !strncmp(at, value, size))
+			return index;
+		at += length + (at[length] == ',');
+	}
+	die("'%s' is not one of %s", value, choices);
 }
 
 int option_last(const char *letters)

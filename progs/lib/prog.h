@@ -41,6 +41,11 @@ static inline bool is_digit(int c)
 	return (unsigned)c - '0' < 10;
 }
 
+static inline bool is_letter(int c)
+{
+	return (c | 0x20u) - 'a' < 26;
+}
+
 /* Diagnostics. Each is one line on standard error, after the program's name; %m is errno. */
 
 extern int failure_status;     /* The exit status after a failure: 1 unless main sets it. */
@@ -71,10 +76,14 @@ extern void (*option_hook)(int letter, char *value);
 
 /*
  * Reads the options and returns the operands, which end with NULL. In `letters`, "n:" takes an
- * argument and "f(force)" is also --force. Options may follow operands unless it starts with '+'.
+ * argument, "n::" takes one only in the same word, and "f(force)" is also --force. An option with
+ * no letter has a control character in its place, as in "\1(color)(colour)". "#" stands for -NUMBER,
+ * and its value starts with the digits. Options may follow operands unless `letters` starts with '+'.
  * `synopsis` is the usage line without the program's name.
  */
 char **options_parse(char **argv, const char *letters, const char *synopsis);
+/* The index of an option's argument among words with commas between them. Dies if it is none. */
+int option_choice(const char *value, const char *choices);
 /* Which of the letters was given last, or 0. */
 int option_last(const char *letters);
 /* Returns the number of operands, or stops with the usage line. */
@@ -162,6 +171,8 @@ const char *path_last(const char *path);
 bool path_is_dots(const char *path);
 /* Whether one canonical path is the other or lies below it. */
 bool path_is_within(const char *path, const char *folder);
+/* realpath(3) for the rule 'e'. With 'f' the last component may be missing, and with 'm' any. */
+bool path_resolve(const char *path, int rule, struct buffer *resolved);
 /* Passes over a byte-order mark. */
 char *text_start(char *text);
 /* Whether a list with commas between its words holds this one. */

@@ -1,11 +1,14 @@
 #include "reader.h"
 
+/* As much as GNU grep reads at once, so that both see a file as binary from the same place on. */
+enum { READ_MOST = 96 * 1024 };
+
 void reader_start(struct reader *reader, int fd, const char *name)
 {
 	static char block[BLOCK_ROOM];
 
 	*reader = (struct reader){
-		.fd = fd, .name = name, .buffer = BUFFER_ON(block), .next = block, .end = block
+		.newline = '\n', .fd = fd, .name = name, .buffer = BUFFER_ON(block), .next = block, .end = block
 	};
 }
 
@@ -23,18 +26,18 @@ bool reader_fill(struct reader *reader)
 	out_flush();
 	while (!newline && !reader->ended) {
 		char *fresh = buffer_reserve(buffer, BLOCK_ROOM / 4);
-		ssize_t got =
-			read_some(reader->fd, fresh, buffer->room - buffer->size, reader->name);
+		size_t room = buffer->room - buffer->size;
+		ssize_t got = read_some(reader->fd, fresh, room < READ_MOST ? room : READ_MOST, reader->name);
 
 		if (got <= 0) {
 			reader->ended = true;
 			reader->failed = got < 0;
 			reader->unfinished = buffer->size > 0;
 			got = reader->unfinished;
-			*fresh = '\n';
+			*fresh = reader->newline;
 		}
 		buffer->size += got;
-		newline = memrchr(fresh, '\n', got);
+		newline = memrchr(fresh, reader->newline, got);
 	}
 	reader->next = buffer->data;
 	reader->end = newline ? newline + 1 : buffer->data;
@@ -46,7 +49,7 @@ char *reader_line(struct reader *reader, size_t *size)
 	if (!reader_fill(reader))
 		return NULL;
 	char *line = reader->next;
-	*size = (char *)memchr(line, '\n', reader->end - line) - line;
+	*size = (char *)memchr(line, reader->newline, reader->end - line) - line;
 	reader->next += *size + 1;
 	return line;
 }

@@ -9,6 +9,7 @@ struct reader {
 	const char *name; /* For a read error, or NULL to only set `failed`. */
 	struct buffer buffer;
 	char *next, *end; /* The whole lines in the buffer that were not yet taken. */
+	char newline;     /* What ends a line. It may be changed before the first read. */
 	bool ended, failed;
 	bool unfinished; /* The last line had no newline, and was given one. */
 };
