@@ -1,20 +1,36 @@
 #include "lib/reader.h"
 #include "lib/scan.h"
 
+/* The options that have no letter, as main numbers them. */
+enum { COMPLEMENT = 1, OUTPUT_DELIMITER };
+
 /* Positions count from 1, and both ends are included. */
 struct range {
 	count_t first, last;
 };
 
-/* Sorted by their starts. The last lies beyond every line. */
+/* Sorted, and none overlaps another. The last lies beyond every line. */
 static struct range *ranges;
-static char delimiter = '\t';
+static char delimiter = '\t', newline = '\n';
 
 static int range_compare(const void *left, const void *right)
 {
 	const struct range *a = left, *b = right;
 
 	return (a->first > b->first) - (a->first < b->first);
+}
+
+/* Joins ranges that overlap. Those that only touch stay apart, for --output-delimiter. */
+static void merge_ranges(size_t count)
+{
+	struct range *kept = ranges;
+
+	for (size_t i = 1; i < count; i++) {
+		if (ranges[i].first > kept->last)
+			*++kept = ranges[i];
+		else if (ranges[i].last > kept->last)
+			kept->last = ranges[i].last;
+	}
 }
 
 static void read_list(const char *text)
@@ -39,6 +55,16 @@ static void read_list(const char *text)
 	buffer_add(&list, &(struct range){ COUNT_MAX + 1, COUNT_MAX + 1 }, sizeof *ranges);
 	ranges = (struct range *)list.data;
 	qsort(ranges, list.size / sizeof *ranges, sizeof *ranges, range_compare);
+	merge_ranges(list.size / sizeof *ranges);
+}
+
+static void take_option(int letter, char *value)
+{
+	if (!strchr("bcf", letter))
+		return;
+	if (ranges)
+		die("only one list may be given");
+	read_list(value);
 }
 
 /* Positions must be asked for in rising order, with *range starting at the first. */
@@ -46,68 +72,101 @@ static bool is_selected(const struct range **range, count_t position)
 {
 	while (position > (*range)->last)
 		++*range;
-	return (position >= (*range)->first) != (option['C'] != 0);
+	return (position >= (*range)->first) != (option[COMPLEMENT] != 0);
+}
+
+static void show_delimiter(void)
+{
+	const char *text = option_value[OUTPUT_DELIMITER];
+
+	if (text && *text)
+		out_text(text);
+	else
+		out_char(text ? '\0' : delimiter);
 }
 
 static void cut_characters(const char *line, size_t size, bool utf8)
 {
-	const struct range *range = ranges;
+	const struct range *range = ranges, *shown = NULL;
 	count_t position = 0;
 
 	for (size_t i = 0; i < size; i++) {
 		position += !utf8 || !i || (line[i] & 0xc0) != 0x80;
-		if (is_selected(&range, position))
-			out_char(line[i]);
+		if (!is_selected(&range, position))
+			continue;
+		if (shown && shown != range && option[OUTPUT_DELIMITER])
+			show_delimiter();
+		shown = range;
+		out_char(line[i]);
 	}
-	out_char('\n');
+	out_char(newline);
 }
 
-static void cut_fields(const char *line, size_t size)
+/* A line that is not `divided` has no fields. */
+static void cut_fields(const char *line, size_t size, bool divided)
 {
 	const struct range *range = ranges;
 	const char *end = line + size;
 	bool any = false;
 
-	if (!memchr(line, delimiter, size)) {
+	if (!divided) {
 		if (!option['s'])
 			out_bytes(line, size + 1);
 		return;
 	}
-	for (count_t position = 1; line <= end && (option['C'] || range->first <= COUNT_MAX);
+	for (count_t position = 1; line <= end && (option[COMPLEMENT] || range->first <= COUNT_MAX);
 	     position++) {
 		const char *stop = line;
 
 		while (stop < end && *stop != delimiter)
 			stop++;
 		if (is_selected(&range, position)) {
-			if (any && option['O'])
-				out_text(option_value['O']);
-			else if (any)
-				out_char(delimiter);
+			if (any)
+				show_delimiter();
 			out_bytes(line, stop - line);
 			any = true;
 		}
 		line = stop + 1;
 	}
-	out_char('\n');
+	out_char(newline);
+}
+
+/* If what ends a line is also the delimiter, the whole input is one line. */
+static void cut_whole(struct reader *reader)
+{
+	const struct range *range = ranges;
+	struct buffer all = { 0 };
+
+	for (; reader_fill(reader); reader->next = reader->end)
+		buffer_add(&all, reader->next, reader->end - reader->next);
+	/* To GNU, a lone final delimiter divides the line unless -s would then print it empty. */
+	if (all.size)
+		cut_fields(
+			all.data, all.size - 1,
+			memchr(all.data, delimiter, all.size - 1) ||
+				(!reader->unfinished && (!option['s'] || is_selected(&range, 1))));
+	buffer_free(&all);
 }
 
 int main(int argc, char **argv)
 {
 	(void)argc;
+	option_hook = take_option;
 	argv = options_parse(
 		argv,
-		"b:(bytes)C(complement)c:(characters)d:(delimiter)f:(fields)nO:(output-delimiter)s",
-		"-b LIST | -c LIST | -f LIST [-s] [-d CHARACTER] [--complement] [FILE...]");
-	if (!!option['b'] + !!option['c'] + !!option['f'] != 1 ||
-	    (!option['f'] && option_last("dOs")))
+		"b:(bytes)c:(characters)d:(delimiter)f:(fields)ns(only-delimited)z(zero-terminated)"
+		"\1(complement)\2:(output-delimiter)",
+		"-b LIST | -c LIST | -f LIST [-s] [-d CHARACTER] [-z] [--complement] "
+		"[--output-delimiter=TEXT] [FILE...]");
+	if (!ranges || (!option['f'] && option_last("ds")))
 		usage();
 	if (option['d']) {
 		delimiter = option_value['d'][0];
 		if (delimiter && option_value['d'][1])
 			die("the delimiter must be a single byte");
 	}
-	read_list(option_value[option_last("bcf")]);
+	if (option['z'])
+		newline = '\0';
 	bool utf8 = option['c'] && locale_is_utf8();
 	for (argv = operands_or(argv, "-"); *argv; argv++) {
 		int fd = input_open(*argv);
@@ -117,9 +176,12 @@ int main(int argc, char **argv)
 		if (fd < 0)
 			continue;
 		reader_start(&reader, fd, *argv);
+		reader.newline = newline;
+		if (option['f'] && delimiter == newline)
+			cut_whole(&reader);
 		for (const char *line; (line = reader_line(&reader, &size));) {
 			if (option['f'])
-				cut_fields(line, size);
+				cut_fields(line, size, memchr(line, delimiter, size));
 			else
 				cut_characters(line, size, utf8);
 		}

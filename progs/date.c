@@ -1,103 +1,231 @@
 #include "lib/when.h"
+#include "lib/zone.h"
 
 #include <ctype.h>
 
-enum { ROOM = 128 };
+#define DAY "%Y-%m-%d"
 
-/* One conversion without flags. Those that musl's strftime lacks are made from others. */
-static void convert(char text[ROOM], char letter, const struct timespec *when, const struct tm *tm)
+enum { RFC_3339 = 1 }; /* The option that has no letter. */
+
+struct conversion {
+	char pad; /* The last of the flags -_0, or 0. */
+	bool upper, other_case;
+	int width; /* 0 if none was given. */
+	int colons;
+	char letter;
+};
+
+static void add_padding(struct buffer *out, int pad, int count)
 {
-	static const char made[] = "klP", from[] = "HIp";
-	const char *other = strchr(made, letter);
-	char format[] = { '%', other ? from[other - made] : letter, '\0' };
-
-	if (letter == 's')
-		snprintf(text, ROOM, "%lld", (long long)when->tv_sec);
-	else if (letter == 'N')
-		snprintf(text, ROOM, "%09ld", (long)when->tv_nsec);
-	else if (letter == 'q')
-		snprintf(text, ROOM, "%d", tm->tm_mon / 3 + 1);
-	else if (!strchr("aAbBcCdDeFgGhHIjklmMnpPrRStTuUVwWxXyYzZ%", letter))
-		die("unsupported conversion '%%%c'", letter);
-	else
-		text[strftime(text, ROOM, format, tm)] = '\0';
+	while (pad != '-' && count-- > 0)
+		buffer_add_text(out, pad == '0' ? "0" : " ");
 }
 
-/* Prints the conversion that follows a '%', and returns its end. */
-static const char *show_conversion(const char *at, const struct timespec *when, const struct tm *tm)
+/* `width` and `pad` are the conversion's defaults. Zeros follow the sign, and spaces precede it. */
+static void add_number(struct buffer *out, const struct conversion *conversion, const char *sign,
+                       const char *digits, int width, int pad)
 {
-	char text[ROOM], *start = text, pad = 0;
-	bool upper = false;
+	pad = conversion->pad ? conversion->pad : pad;
+	width = (conversion->width ? conversion->width : width) - strlen(sign) - strlen(digits);
+	add_padding(out, pad, pad == '0' ? 0 : width);
+	buffer_add_text(out, sign);
+	add_padding(out, pad, pad == '0' ? width : 0);
+	buffer_add_text(out, digits);
+}
+
+static void add_offset(struct buffer *out, const struct conversion *conversion, const struct tm *tm)
+{
+	int size = labs(tm->tm_gmtoff), hours = size / 3600, minutes = size / 60 % 60;
+	int colons = conversion->colons < 3 ? conversion->colons : size % 60 ? 2 : minutes > 0;
+	char digits[40];
+
+	snprintf(digits, sizeof digits, "%d:%02d:%02d",
+	         conversion->colons ? hours : hours * 100 + minutes, minutes, size % 60);
+	digits[strcspn(digits, ":") + 3 * colons] = '\0';
+	/* The zone "-00" means that the local time is unknown. */
+	add_number(out, conversion, tm->tm_gmtoff < 0 || (!size && *tm->tm_zone == '-') ? "-" : "+",
+	           digits, conversion->colons ? 3 + 3 * colons : 5, '0');
+}
+
+/* The width is the number of digits, and the padding stands for the zeros at their end. */
+static void add_fraction(struct buffer *out, const struct conversion *conversion, long nanoseconds)
+{
+	char room[NUMBER_ROOM], *digits = number_text(room, 1000000000 + nanoseconds) + 1;
+	int width = conversion->width ? conversion->width : 9, size = width < 9 ? width : 9;
+
+	while (size > 1 && digits[size - 1] == '0')
+		size--;
+	buffer_add(out, digits, size);
+	/* %-N asks for the clock's resolution. */
+	add_padding(out,
+	            !conversion->pad || (conversion->pad == '-' && !conversion->width)
+	                    ? '0'
+	                    : conversion->pad,
+	            width - size);
+}
+
+/* libc is asked only for plain conversions, on which all agree. */
+static char *plain_text(char room[NUMBER_ROOM], char letter, const struct tm *tm)
+{
+	room[strftime(room, NUMBER_ROOM, (char[]){ '%', letter, '\0' }, tm)] = '\0';
+	return room;
+}
+
+static void add_numeric(struct buffer *out, const struct conversion *conversion, time_t when,
+                        const struct tm *tm)
+{
+	char room[NUMBER_ROOM], letter = conversion->letter;
+	long long value = letter == 's'   ? when
+	                  : letter == 'q' ? tm->tm_mon / 3 + 1
+	                                  : strtoll(plain_text(room,
+	                                                       letter == 'k'   ? 'H'
+	                                                       : letter == 'l' ? 'I'
+	                                                                       : letter,
+	                                                       tm),
+	                                            NULL, 10);
+
+	add_number(out, conversion, value < 0 ? "-" : "", number_text(room, llabs(value)),
+	           strchr("GY", letter)     ? 4
+	           : letter == 'j'          ? 3
+	           : strchr("qsuw", letter) ? 1
+	                                    : 2,
+	           strchr("ekl", letter) ? '_' : '0');
+}
+
+static void add_formatted(struct buffer *out, const char *format, struct timespec when,
+                          const struct tm *tm);
+
+static void add_words(struct buffer *out, const struct conversion *conversion, struct timespec when,
+                      const struct tm *tm)
+{
+	static const char composed[] = "cDFrRTxX";
+	static const char formats[][16] = { "%a %b %e %T %-Y", "%m/%d/%y", DAY,  "%I:%M:%S %p",
+		                            "%H:%M",           "%R:%S",    "%D", "%T" };
+	char letter = conversion->letter, room[NUMBER_ROOM], first[64];
+	const char *parts = strchr(composed, letter);
+	struct buffer text = BUFFER_ON(first);
+
+	buffer_add_text(&text, letter == 'F' && tm->tm_year > 9999 - 1900 ? "+" : "");
+	if (parts)
+		add_formatted(&text, formats[parts - composed], when, tm);
+	else
+		buffer_add_text(&text,
+		                letter == 'Z' ? tm->tm_zone
+		                              : plain_text(room, letter == 'P' ? 'p' : letter, tm));
+	bool lower = letter == 'P' || (conversion->other_case && strchr("pZ", letter));
+	bool upper = conversion->upper || (conversion->other_case && !parts);
+	for (unsigned char *at = (unsigned char *)text.data; *at; at++)
+		*at = lower ? tolower(*at) : upper ? toupper(*at) : *at;
+	add_padding(out, conversion->pad, conversion->width - (int)text.size);
+	buffer_add(out, text.data, text.size);
+	buffer_free(&text);
+}
+
+/* Reads what follows a '%'. Forms whose meaning depends on GNU's libc or version are refused. */
+static struct conversion conversion_scan(const char **format)
+{
+	struct conversion conversion = { 0 };
+	const char *at = *format;
 	count_t width;
 
-	for (; *at && strchr("-_0^", *at); at++) {
-		upper |= *at == '^';
-		pad = *at == '^' ? pad : *at;
+	for (; *at && strchr("-_0^#", *at); at++) {
+		conversion.upper |= *at == '^';
+		conversion.other_case |= *at == '#';
+		conversion.pad = strchr("^#", *at) ? conversion.pad : *at;
 	}
 	number_scan(&at, 10, &width);
-	bool colon = at[0] == ':' && at[1] == 'z';
-	at += colon || *at == 'E' || *at == 'O';
-	if (!*at || width > 4096)
-		die("invalid format");
-	convert(text, *at, when, tm);
-	if (colon) {
-		memmove(text + 4, text + 3, 3);
-		text[3] = ':';
+	conversion.width = width;
+	bool bare = at == *format, padded = conversion.pad || width;
+	const char *letters = "aAbBcCdDeFgGhHIjklmMnNpPqrRsStTuUVwWxXyYzZ%";
+	if (*at == 'E' || *at == 'O')
+		letters = !bare ? "" : *at++ == 'E' ? "cCxXyY" : "bBdehHImMSuUVwWy";
+	conversion.colons = strspn(at, ":");
+	at += conversion.colons;
+	conversion.letter = *at;
+	if (!*at || !strchr(letters, *at) || width > 4096 ||
+	    conversion.colons > (*at == 'z' ? 3 : 0) || (*at == '%' && !bare) ||
+	    (padded && strchr("DF", *at)) ||
+	    (*at == 'N' && conversion.pad == '-' && !width && at != *format + 1))
+		die("unsupported conversion '%%%.*s'", (int)(at + 1 - *format), *format);
+	*format = at + 1;
+	return conversion;
+}
+
+static void add_formatted(struct buffer *out, const char *format, struct timespec when,
+                          const struct tm *tm)
+{
+	while (*format) {
+		if (*format++ != '%' || !*format) {
+			buffer_add(out, format - 1, 1);
+			continue;
+		}
+		struct conversion conversion = conversion_scan(&format);
+		if (conversion.letter == 'z')
+			add_offset(out, &conversion, tm);
+		else if (conversion.letter == 'N')
+			add_fraction(out, &conversion, when.tv_nsec);
+		else if (strchr("CdegGHIjklmMqsSuUVwWyY", conversion.letter))
+			add_numeric(out, &conversion, when.tv_sec, tm);
+		else
+			add_words(out, &conversion, when, tm);
 	}
-	bool numeric = strchr("CdegGHIjklmMqsSuUVwWyY", *at);
-	size_t size = strlen(text);
-	if (*at == 'N' && width && width < size)
-		text[width] = '\0';
-	if (!width)
-		width = size;
-	while (numeric && (*start == '0' || *start == ' ') && start[1])
-		start++;
-	if (!pad)
-		pad = numeric && !strchr("ekl", *at) ? '0' : '_';
-	for (size = strlen(start); pad != '-' && size < width; size++)
-		out_char(pad == '0' ? '0' : ' ');
-	for (; *start; start++)
-		out_char(*at == 'P' ? tolower(*start) : upper ? toupper(*start) : *start);
-	return at + 1;
 }
 
 static void show(const char *format, struct timespec when)
 {
-	struct tm tm;
+	char first[128];
+	struct buffer text = BUFFER_ON(first);
+	struct tm tm = zone_local(when.tv_sec);
 
-	if (!localtime_r(&when.tv_sec, &tm))
+	if (tm.tm_year < 1 - 1900)
 		die("the date is out of range");
-	while (*format) {
-		if (*format == '%' && format[1])
-			format = show_conversion(format + 1, &when, &tm);
-		else
-			out_char(*format++);
-	}
-	out_char('\n');
+	add_formatted(&text, format, when, &tm);
+	buffer_add_text(&text, "\n");
+	out_through(text.data, text.size);
+	buffer_free(&text);
 }
 
-static const char *iso_format(const char *precision)
+/* ISO 8601 and RFC 3339 differ in what stands before the time, and before the fraction. */
+static const char *standard_format(const char *precision, bool iso)
 {
-	static const char names[][8] = { "date", "hours", "minutes", "seconds", "ns" };
-	static const char formats[][12] = { "%F", "%FT%H%:z", "%FT%R%:z", "%FT%T%:z",
-		                            "%FT%T,%N%:z" };
+	static const char names[][8] = { "date", "seconds", "ns", "hours", "minutes" };
+	static const char *const formats[] = { DAY,          DAY " %T%:z", DAY " %T.%N%:z",
+		                               DAY,          DAY "T%T%:z", DAY "T%T,%N%:z",
+		                               DAY "T%H%:z", DAY "T%R%:z" };
 
-	for (size_t i = 0; i < COUNT(names); i++)
+	for (int i = 0; *precision && i < (iso ? 5 : 3); i++)
 		if (!strncmp(names[i], precision, strlen(precision)))
-			return formats[i];
+			return formats[iso ? 3 + i : i];
 	die("invalid precision '%s'", precision);
+}
+
+static const char *chosen_format;
+
+static void choose_format(const char *format)
+{
+	if (chosen_format)
+		die("more than one format was given");
+	chosen_format = format;
+}
+
+static void take_option(int letter, char *value)
+{
+	if (letter == 'R')
+		choose_format("%a, %d %b %Y %T %z");
+	else if (letter == 'I' || letter == RFC_3339)
+		choose_format(standard_format(value ? value : "date", letter == 'I'));
 }
 
 int main(int argc, char **argv)
 {
 	struct timespec when = when_now();
-	const char *format = "%a %b %e %H:%M:%S %Z %Y";
 	struct stat st;
 
-	for (int i = 1; i < argc; i++)
-		if (!strcmp(argv[i], "-I"))
-			argv[i] = "-Idate";
-	argv = options_parse(argv, "d:(date)I:Rr:(reference)s:(set)u(utc)",
+	(void)argc;
+	option_hook = take_option;
+	argv = options_parse(argv,
+	                     "d:(date)I::(iso-8601)R(rfc-email)(rfc-2822)r:(reference)s:(set)"
+	                     "u(utc)(universal)\1:(rfc-3339)",
 	                     "[-Ru] [-I[PRECISION]] [-d DATE | -r FILE | -s DATE] [+FORMAT | "
 	                     "MMDDhhmm[[CC]YY][.ss]]");
 	operands_expect(argv, 0, 1);
@@ -115,13 +243,9 @@ int main(int argc, char **argv)
 	else if (option['r'])
 		when = st.st_mtim;
 	if (*argv && !digits)
-		format = *argv + 1;
-	else if (option['I'])
-		format = iso_format(option_value['I']);
-	else if (option['R'])
-		format = "%a, %d %b %Y %T %z";
+		choose_format(*argv + 1);
 	if ((digits || option['s']) && clock_settime(CLOCK_REALTIME, &when))
 		fail_on("cannot set the date");
-	show(format, when);
+	show(chosen_format ? chosen_format : "%a %b %e %T %Z %Y", when);
 	return finish();
 }

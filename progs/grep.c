@@ -80,14 +80,16 @@ static void take_option(int letter, char *value)
 	else if (letter == 'a' || letter == 'I')
 		binary_rule = letter;
 	else if (letter == BINARY_FILES)
-		binary_rule = (unsigned char)"\0aI"[option_choice(value, "binary,text,without-match")];
+		binary_rule =
+			(unsigned char)"\0aI"[option_choice(value, "binary,text,without-match")];
 }
 
 static void compile_patterns(void)
 {
 	int flags = (option['E'] ? PATTERN_EXTENDED : 0) | (option['F'] ? PATTERN_FIXED : 0) |
 	            (option['i'] ? PATTERN_FOLD : 0) | (option['w'] ? PATTERN_WORD : 0) |
-	            (option['x'] ? PATTERN_LINE : 0) | (option['o'] || palette.size ? PATTERN_PLACE : 0);
+	            (option['x'] ? PATTERN_LINE : 0) |
+	            (option['o'] || palette.size ? PATTERN_PLACE : 0);
 	char *text = pattern_text.data, *end = text + pattern_text.size;
 
 	pattern_count = scan_count(text, pattern_text.size, '\n');
@@ -101,7 +103,8 @@ static void compile_patterns(void)
 	}
 }
 
-/* If the place matters this finds the leftmost and then longest match of all; otherwise any will do. */
+/* If the place matters this finds the leftmost and then longest match of all; otherwise any will
+ * do. */
 static bool find_match(const struct line *line, size_t from, struct span *best)
 {
 	bool found = false;
@@ -340,8 +343,12 @@ static void check_binary(struct search *search)
 	struct reader *reader = &search->reader;
 	char *end = reader->buffer.data + reader->buffer.size;
 
-	search->binary = search->binary || scan_find(reader->next, end - reader->next, "", 1, false) ||
-	                 (!search->offset && reader->buffer.size > BLOCK_ROOM / 2 && has_hole(reader->fd));
+	search->binary =
+		search->binary || scan_find(reader->next, end - reader->next, "", 1, false) ||
+		(!search->offset && reader->buffer.size > BLOCK_ROOM / 2 && has_hole(reader->fd));
+	/* A NUL that ends the file has ended its last line, which so needs no newline. */
+	if (reader->unfinished && !end[-2])
+		reader->end--;
 	for (char *at = reader->next; search->binary && at < reader->end; at++)
 		if (!*at)
 			*at = '\n';
@@ -437,7 +444,8 @@ static bool selects_nothing(void)
 {
 	bool all_empty = pattern_text.size == pattern_count;
 
-	return !most || (pattern_count ? all_empty && option['v'] && !option_last("wx") : !option['v']);
+	return !most ||
+	       (pattern_count ? all_empty && option['v'] && !option_last("wx") : !option['v']);
 }
 
 static count_t context_option(int letter)
@@ -466,8 +474,10 @@ int main(int argc, char **argv)
 	argv = options_parse(
 		argv,
 		"#A:(after-context)a(text)B:(before-context)b(byte-offset)C:(context)c(count)"
-		"E(extended-regexp)e:(regexp)F(fixed-strings)f:(file)G(basic-regexp)H(with-filename)"
-		"h(no-filename)Ii(ignore-case)L(files-without-match)l(files-with-matches)m:(max-count)"
+		"E(extended-regexp)e:(regexp)F(fixed-strings)f:(file)G(basic-regexp)H(with-"
+	        "filename)"
+		"h(no-filename)Ii(ignore-case)L(files-without-match)l(files-with-matches)m:(max-"
+	        "count)"
 		"n(line-number)o(only-matching)q(quiet)(silent)R(dereference-recursive)r(recursive)"
 		"s(no-messages)Uv(invert-match)w(word-regexp)x(line-regexp)Z(null)z(null-data)"
 		"\1::(color)(colour)\2:(include)\3:(exclude)\4:(exclude-dir)\5:(label)"

@@ -188,13 +188,16 @@ int main(int argc, char **argv)
 	trail.path = BUFFER_ON(first_path);
 	trail.levels = BUFFER_ON(first_levels);
 	failure_status = 2;
-	argv = options_parse(argv, "1Aa(all)CcdFfgHh(human-readable)ikLlmnopqR(recursive)rSstUux",
-	                     "[-1AaCcdFfgHhikLlmnopqRrSstUux] [FILE...]");
+	argv = options_parse(
+		argv,
+		"1A(almost-all)a(all)Ccd(directory)F(classify)fgHh(human-readable)i(inode)kLlmnopq"
+		"R(recursive)r(reverse)SstUux\1::(color)\2(full-time)",
+		"[-1AaCcdFfgHhikLlmnopqRrSstUux] [--color[=WHEN]] [--full-time] [FILE...]");
 	show_start();
 	sort_key = option_last("fStU");
 	if (!sort_key && option_last("cu") && !show_is_long())
 		sort_key = 't';
-	need_status = show_is_long() || option_last("isSt") || sort_key == 't';
+	need_status = show_needs_status() || option_last("St") || sort_key == 't';
 	argv = operands_or(argv, ".");
 	for (char **path = argv; *path; path++) {
 		struct stat st;

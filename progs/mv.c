@@ -42,8 +42,7 @@ static bool flush_beside(const char *path, int (*flush)(int fd))
 /* Neither the source nor an old target is touched until a whole copy is on the disk. */
 static bool move_across(const char *source, const char *target, bool folder)
 {
-	static const struct copy_rules rules = { WALK_RECURSE, .preserve = true, .hard_links = true,
-		                                 .attributes = true, .moving = true };
+	static const struct copy_rules rules = { WALK_RECURSE, KEEP_ALL, .moving = true };
 	struct buffer partial = { 0 };
 
 	target_temporary(target, &partial);
@@ -113,11 +112,13 @@ static bool move(const char *source, const char *target)
 int main(int argc, char **argv)
 {
 	(void)argc;
-	argv = options_parse(argv, "f(force)inTt:uv(verbose)",
+	argv = options_parse(argv,
+	                     "f(force)i(interactive)n(no-clobber)T(no-target-directory)t:(target-"
+	                     "directory)u(update)v(verbose)",
 	                     "[-finTuv] [-t DIRECTORY] SOURCE... TARGET");
 	int rule = option_last("fin");
 	option['i'] = rule == 'i';
 	option['n'] = rule == 'n';
-	target_each(argv, true, move);
+	target_each(argv, TARGET_FOLLOW, move);
 	return finish();
 }

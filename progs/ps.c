@@ -341,10 +341,15 @@ int main(int argc, char **argv)
 		argv[1]++;
 	option_hook = take_option;
 	argv = options_parse(argv, "AadefG:g:lo:p:t:U:u:wx",
-	                     "[-Aadeflwx] [-o FIELDS] [-GgptUu LIST] [aux]");
-	const char *bsd_letters = operands_expect(argv, 0, 1) ? *argv : "";
+	                     "[-Aadeflwx] [-o FIELDS] [-GgptUu LIST] [aux] [PID...]");
+	const char *bsd_letters = *argv && !is_digit(**argv) ? *argv++ : "";
 	if (bsd_letters[strspn(bsd_letters, "auxw")])
 		usage();
+	/* A bare process ID is BSD's syntax too, and so chooses its columns. */
+	if (*argv && !*bsd_letters)
+		bsd_letters = "w";
+	for (; *argv; argv++)
+		take_option('p', *argv);
 	option['A'] |= strpbrk(bsd_letters, "ax") != NULL;
 	if (!columns.size)
 		add_columns(default_columns(bsd_letters));

@@ -17,7 +17,8 @@ static struct color find(const char *palette, const char *name, bool by_suffix)
 	for (const char *at = palette; *at; at += *at == ':') {
 		size_t size = strcspn(at, "=:");
 		bool fits = by_suffix ? *at == '*' && size - 1 <= length &&
-		                                !strncasecmp(at + 1, name + length - (size - 1), size - 1)
+		                                !strncasecmp(at + 1, name + length - (size - 1),
+		                                             size - 1)
 		                      : size == length && !memcmp(at, name, size);
 
 		at += size + (at[size] == '=');

@@ -11,7 +11,8 @@ struct first_copy {
 	unsigned tree;
 	dev_t device;
 	ino_t inode;
-	size_t top_size; /* How much of the path is the tree's final name. */
+	off_t size, source_size; /* An inode number may be used again, once its file is gone. */
+	size_t top_size;         /* How much of the path is the tree's final name. */
 	char path[];
 };
 
@@ -41,7 +42,7 @@ static void copy_attributes(int from, int into)
 	ssize_t total = flistxattr(from, NULL, 0) > 0 ? flistxattr(from, names, sizeof names) : 0;
 
 	for (const char *name = names; name < names + total; name += strlen(name) + 1) {
-		if (!rules->attributes && strncmp(name, "system.", 7) != 0)
+		if (!(rules->keep & (strncmp(name, "system.", 7) ? KEEP_ATTRIBUTES : KEEP_MODE)))
 			continue;
 		ssize_t size = fgetxattr(from, name, value, sizeof value);
 
@@ -52,7 +53,8 @@ static void copy_attributes(int from, int into)
 	}
 }
 
-/* Gives the target the source's status: by descriptor, or by name if `into` is negative. */
+/* Gives the target what it keeps of the source's status: by descriptor, or by name if `into` is
+ * negative. */
 static void preserve(const struct stat *st, int from, int into)
 {
 	const struct timespec times[] = { st->st_atim, st->st_mtim };
@@ -61,24 +63,27 @@ static void preserve(const struct stat *st, int from, int into)
 	const char *name = into < 0 ? to.name : "";
 	mode_t mode = st->st_mode & 07777;
 
-	if (fchownat(dir, name, st->st_uid, st->st_gid, flags)) {
+	if (rules->keep & KEEP_OWNER && fchownat(dir, name, st->st_uid, st->st_gid, flags)) {
 		if (!geteuid())
 			cannot_preserve("the owner");
 		if (fchownat(dir, name, -1, st->st_gid, flags) || st->st_uid != geteuid())
 			mode &= ~(S_ISUID | S_ISGID);
 	}
-	if (from >= 0 && into >= 0)
+	if (from >= 0 && into >= 0 && rules->keep & (KEEP_MODE | KEEP_ATTRIBUTES))
 		copy_attributes(from, into);
-	if (into >= 0 ? fchmod(into, mode) : !S_ISLNK(st->st_mode) && fchmodat(dir, name, mode, 0))
+	if (rules->keep & KEEP_MODE &&
+	    (into >= 0 ? fchmod(into, mode)
+	               : !S_ISLNK(st->st_mode) && fchmodat(dir, name, mode, 0)))
 		cannot_preserve("the mode");
-	if (into >= 0 ? futimens(into, times) : utimensat(dir, name, times, flags))
+	if (rules->keep & KEEP_TIMES &&
+	    (into >= 0 ? futimens(into, times) : utimensat(dir, name, times, flags)))
 		cannot_preserve("the times");
 }
 
 /* Until it has its owner, a preserved file is closed to the group and to others. */
 static mode_t creation_mode(const struct stat *st)
 {
-	return rules->preserve ? 0600 : st->st_mode & (S_ISDIR(st->st_mode) ? 01777 : 0777);
+	return rules->keep & KEEP_MODE ? 0600 : st->st_mode & (S_ISDIR(st->st_mode) ? 01777 : 0777);
 }
 
 static bool pour_sparse(struct stream from, struct stream into, off_t size)
@@ -128,7 +133,7 @@ static bool copy_contents(const struct visit *file, const struct stat *old)
 		done = pour_sparse(from, into, st->st_size);
 	else if (done)
 		done = pour(from, into, COUNT_MAX);
-	if (done && regular && rules->preserve)
+	if (done && regular)
 		preserve(st, from.fd, into.fd);
 	if (done && rules->moving && !file->depth && fsync(into.fd) && errno != EINVAL)
 		done = fail_on_target();
@@ -150,8 +155,7 @@ static bool copy_node(const struct visit *file)
 	                         : mknodat(dir, to.name, (st->st_mode & S_IFMT) | creation_mode(st),
 	                                   st->st_rdev))
 		return fail_on_target();
-	if (rules->preserve)
-		preserve(st, -1, -1);
+	preserve(st, -1, -1);
 	return true;
 }
 
@@ -164,7 +168,8 @@ static void remember_copy(const struct visit *file)
 	if (fstatat(trail_dir(&to), to.name, &st, AT_SYMLINK_NOFOLLOW))
 		return;
 	struct first_copy *first = allocate(sizeof *first + size);
-	*first = (struct first_copy){ tree_number, st.st_dev, st.st_ino, top_size };
+	*first = (struct first_copy){ tree_number, st.st_dev,        st.st_ino,
+		                      st.st_size,  file->st.st_size, top_size };
 	snprintf(first->path, size, "%s%s", final_name, below);
 	inodes_put(&first_copies, &file->st, first);
 }
@@ -189,7 +194,8 @@ static bool link_to_copy(const struct first_copy *first, const struct stat *sour
 		dir = inner;
 	}
 	bool linked = !fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) && st.st_dev == first->device &&
-	              st.st_ino == first->inode && st.st_size == source->st_size &&
+	              st.st_ino == first->inode && st.st_size == first->size &&
+	              source->st_size == first->source_size &&
 	              !linkat(dir, name, trail_dir(&to), to.name, 0);
 	input_close(dir);
 	buffer_free(&path);
@@ -216,6 +222,23 @@ static bool same_as_source(const struct visit *file, const struct stat *old)
 	       !fail("%s and %s are the same file", file->path, to.path.data);
 }
 
+/* Whether an existing file makes way for a new one, and is not written into. */
+static bool is_replaced(const struct stat *old, bool by_contents)
+{
+	/* Its other names may be a backup's, which writing would change too. */
+	bool shared = rules->keep & KEEP_LINKS && old->st_nlink > 1;
+
+	return rules->remove_first || shared ||
+	       (rules->link || rules->symlink ? rules->force || option_last("in") == 'i'
+	                                      : !by_contents);
+}
+
+/* Whether the walk may meet this file again. */
+static bool has_other_names(const struct visit *file)
+{
+	return rules->keep & KEEP_LINKS && (file->st.st_nlink > 1 || file->followed);
+}
+
 /* Copies anything but a folder. `old` is as lstat gave it, or NULL. */
 static bool copy_file(const struct visit *file, struct stat *old)
 {
@@ -227,19 +250,30 @@ static bool copy_file(const struct visit *file, struct stat *old)
 	int dir = trail_dir(&to);
 
 	if (old) {
-		if (S_ISLNK(old->st_mode) && by_contents && !linking &&
+		if (S_ISLNK(old->st_mode) && by_contents && !linking && !rules->remove_first &&
 		    fstatat(dir, to.name, old, 0))
 			return option_last("in") == 'n'
 			               ? false
 			               : fail("%s: will not write through a dangling link",
 			                      to.path.data);
-		if (option_last("in") == 'n' || same_as_source(file, old))
+		if (option_last("in") == 'n')
+			return false;
+		if (rules->link && same_file(st, old))
+			return true;
+		if (same_as_source(file, old))
 			return false;
 		if (S_ISDIR(old->st_mode))
 			return fail("%s: cannot replace a directory with a file", to.path.data);
-		if (target_is_kept(st, old, to.path.data))
-			return false;
-		if (linking ? rules->force : !by_contents || first) {
+		if (target_is_kept(st, old, to.path.data)) {
+			/* A target that -u finds up to date stands for the copy. */
+			if (option['i'] || !has_other_names(file))
+				return false;
+			if (!first) {
+				remember_copy(file);
+				return false;
+			}
+		}
+		if (first || is_replaced(old, by_contents)) {
 			if (unlinkat(dir, to.name, 0))
 				return fail_on_target();
 			old = NULL;
@@ -250,7 +284,7 @@ static bool copy_file(const struct visit *file, struct stat *old)
 	if (first && link_to_copy(first, st))
 		return true;
 	bool done = by_contents ? copy_contents(file, old) : copy_node(file);
-	if (done && rules->hard_links && st->st_nlink > 1)
+	if (done && has_other_names(file))
 		remember_copy(file);
 	return done;
 }
@@ -275,21 +309,22 @@ static bool enter_folder(struct visit *folder, const struct stat *old)
 	return true;
 }
 
-static void leave_folder(const struct visit *folder)
+/* Gives a folder its status, now that nothing more is put into it. */
+static void finish_folder(const struct visit *folder)
 {
-	mode_t lent = folder->marked ? 0700 & ~folder->st.st_mode : 0;
+	mode_t lent = folder->marked && !(rules->keep & KEEP_MODE) ? 0700 & ~folder->st.st_mode : 0;
 	struct stat st;
 
-	trail_leave(&to);
-	if (rules->preserve) {
+	if (rules->keep & ~KEEP_LINKS) {
 		int from = openat(folder->dir, folder->name, O_RDONLY | O_DIRECTORY);
 		int into = openat(trail_dir(&to), to.name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
 
 		preserve(&folder->st, from, into);
 		input_close(from);
 		input_close(into);
-	} else if (lent && (fstatat(trail_dir(&to), to.name, &st, 0) ||
-	                    fchmodat(trail_dir(&to), to.name, st.st_mode & 07777 & ~lent, 0))) {
+	}
+	if (lent && (fstatat(trail_dir(&to), to.name, &st, 0) ||
+	             fchmodat(trail_dir(&to), to.name, st.st_mode & 07777 & ~lent, 0))) {
 		fail_on_target();
 	}
 }
@@ -299,7 +334,8 @@ static bool copy_visited(struct visit *file)
 	struct stat st, *old = &st;
 
 	if (file->leaving) {
-		leave_folder(file);
+		trail_leave(&to);
+		finish_folder(file);
 		return true;
 	}
 	trail_select(&to, file->depth ? file->name : top_name);
@@ -326,4 +362,52 @@ bool copy_tree(const char *source, const char *target, const char *final,
 	tree_number++;
 	walk(source, rules->walk_flags, copy_visited);
 	return failure_count == failures;
+}
+
+static bool make_parent(struct visit *folder, const char *target)
+{
+	struct stat st;
+
+	if (stat(folder->name, &folder->st))
+		return fail_on(folder->name);
+	errno = ENOTDIR;
+	if (!S_ISDIR(folder->st.st_mode))
+		return fail_on(folder->name);
+	if (!stat(target, &st))
+		return S_ISDIR(st.st_mode) || fail_on(target);
+	if (mkdir(target, creation_mode(&folder->st) | 0700))
+		return fail_on(target);
+	folder->marked = true;
+	if (rules->verbose)
+		out_format("%s -> %s\n", folder->name, target);
+	return true;
+}
+
+/* The folders within the first `made` bytes of the source have their copies already. */
+static bool copy_below(const char *source, const char *target, size_t made)
+{
+	struct buffer from = { 0 }, into = { 0 };
+
+	made += strspn(source + made, "/");
+	if (source + made >= path_last(source))
+		return copy_tree(source, target, target, rules);
+	made += strcspn(source + made, "/");
+	buffer_add(&from, source, made);
+	buffer_add(&into, target, strlen(target) - strlen(source + made));
+	struct visit folder = { .dir = AT_FDCWD, .name = from.data };
+	bool entered = make_parent(&folder, into.data);
+	bool done = entered && copy_below(source, target, made);
+	if (entered) {
+		trail_select(&to, into.data);
+		finish_folder(&folder);
+	}
+	buffer_free(&from);
+	buffer_free(&into);
+	return done;
+}
+
+bool copy_with_parents(const char *source, const char *target, const struct copy_rules *chosen)
+{
+	rules = chosen;
+	return copy_below(source, target, 0);
 }

@@ -1,15 +1,15 @@
 #include "escape.h"
 
-static int digits_scan(const char **text, unsigned base, size_t most)
+long long escape_digits(const char **text, unsigned base, size_t most)
 {
-	char digits[4] = { 0 };
+	char digits[9] = { 0 };
 	const char *end = digits;
 	count_t value;
 
 	memcpy(digits, *text, strnlen(*text, most));
 	number_scan(&end, base, &value);
 	*text += end - digits;
-	return end == digits ? -1 : (int)(value & 0xff);
+	return end == digits ? -1 : (long long)value;
 }
 
 int escape_scan(const char **text, int flags)
@@ -23,14 +23,15 @@ int escape_scan(const char **text, int flags)
 		at++;
 	} else if (*at == 'x' && flags & ESCAPE_HEX) {
 		at++;
-		byte = digits_scan(&at, 16, 2);
+		byte = escape_digits(&at, 16, 2);
 	} else {
 		at += flags & ESCAPE_ZERO && at[0] == '0' && at[1] >= '0' && at[1] <= '7';
-		byte = digits_scan(&at, 8, 3);
+		byte = escape_digits(&at, 8, 3);
 	}
-	if (byte >= 0)
-		*text = at;
-	return byte;
+	if (byte < 0)
+		return -1;
+	*text = at;
+	return byte & 0xff;
 }
 
 bool escape_expand(struct buffer *result, const char *text)

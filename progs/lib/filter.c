@@ -18,7 +18,8 @@ bool filter_passes(const struct buffer *filter, const char *path)
 
 	for (size_t i = filter->size / sizeof *rules; i--;)
 		for (const char *at = path; *at; at++)
-			if ((at == path || (at[-1] == '/' && *at != '/')) && !fnmatch(rules[i].glob, at, 0))
+			if ((at == path || (at[-1] == '/' && *at != '/')) &&
+			    !fnmatch(rules[i].glob, at, 0))
 				return rules[i].include;
 	return !filter->size || !rules->include;
 }

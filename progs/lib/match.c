@@ -43,7 +43,8 @@ static bool takes(const struct regexp *regexp, struct step step, unsigned char b
 	                                : true;
 }
 
-/* Follows the steps that take nothing, and leaves a thread waiting at each one that takes a byte. */
+/* Follows the steps that take nothing, and leaves a thread waiting at each one that takes a byte.
+ */
 static bool reaches_accept(const struct regexp *regexp, struct thread thread, int place)
 {
 	struct matcher *matcher = regexp->matcher;
@@ -57,7 +58,8 @@ static bool reaches_accept(const struct regexp *regexp, struct thread thread, in
 
 			matcher->reached[at] = matcher->round;
 			if (step.kind <= STEP_REPEAT)
-				waiting->list[waiting->count++] = (struct thread){ at, thread.start };
+				waiting->list[waiting->count++] =
+					(struct thread){ at, thread.start };
 			else if (step.kind == STEP_FORK)
 				*top++ = at + step.value;
 			accepted |= step.kind == STEP_ACCEPT;
@@ -110,7 +112,8 @@ static bool match_together(const struct regexp *regexp, const char *line, size_t
 {
 	struct matcher *matcher = regexp->matcher;
 	struct threads *advanced = &matcher->advanced;
-	bool anchored = regexp->steps->kind == STEP_ASSERT && regexp->steps->value == PLACE_LINE_START;
+	bool anchored =
+		regexp->steps->kind == STEP_ASSERT && regexp->steps->value == PLACE_LINE_START;
 	bool found = false;
 
 	for (advanced->count = 0;; at++) {
@@ -177,7 +180,8 @@ static size_t follow_way(const struct regexp *regexp, const char *line, size_t s
 				return UNSET;
 			break;
 		case STEP_SAVE:
-			buffer_add(retreats, &(struct retreat){ true, step.value, slots[step.value] },
+			buffer_add(retreats,
+			           &(struct retreat){ true, step.value, slots[step.value] },
 			           sizeof way);
 			slots[step.value] = at;
 			break;
@@ -209,7 +213,8 @@ static bool match_in_turn(const struct regexp *regexp, const char *line, size_t 
 	memset(slots, 0xff, regexp->slot_count * sizeof *slots);
 	retreats.size = 0;
 	buffer_add(&retreats, &way, sizeof way);
-	while (retreats.size && !(found && (match->end == size || !(regexp->flags & PATTERN_PLACE)))) {
+	while (retreats.size &&
+	       !(found && (match->end == size || !(regexp->flags & PATTERN_PLACE)))) {
 		retreats.size -= sizeof way;
 		memcpy(&way, retreats.data + retreats.size, sizeof way);
 		if (way.is_slot) {

@@ -3,6 +3,7 @@
 unsigned option[128];
 char *option_value[128];
 void (*option_hook)(int letter, char *value);
+bool options_ended;
 
 static const char *usage_text;
 static unsigned options_seen;
@@ -92,21 +93,21 @@ static int read_short(char **word, const char *letters)
 
 char **options_parse(char **argv, const char *letters, const char *synopsis)
 {
-	bool in_order = *letters == '+', ended = false;
+	bool in_order = *letters == '+';
 	char **operands = argv + (*argv != NULL), **next = operands;
 
 	usage_text = synopsis;
 	letters += in_order;
 	for (char **word = operands; *word; word++) {
-		if (ended || (*word)[0] != '-' || !(*word)[1]) {
+		if (options_ended || (*word)[0] != '-' || !(*word)[1]) {
 			*next++ = *word;
-			ended |= in_order;
+			options_ended |= in_order;
 		} else if ((*word)[1] != '-') {
 			word += read_short(word, letters);
 		} else if ((*word)[2]) {
 			word += read_long(word, letters);
 		} else {
-			ended = true;
+			options_ended = true;
 		}
 	}
 	*next = NULL;
@@ -115,17 +116,11 @@ char **options_parse(char **argv, const char *letters, const char *synopsis)
 
 int option_choice(const char *value, const char *choices)
 {
-	size_t size = strcspn(value, ",");
-	const char *at = choices;
+	int index = list_index(choices, value);
 
-	for (int index = 0; *at && !value[size]; index++) {
-		size_t length = strcspn(at, ",");
-
-		if (length == size && !strncmp(at, value, size))
-			return index;
-		at += length + (at[length] == ',');
-	}
-	die("'%s' is not one of %s", value, choices);
+	if (index < 0)
+		die("'%s' is not one of %s", value, choices);
+	return index;
 }
 
 int option_last(const char *letters)

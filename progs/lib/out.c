@@ -2,11 +2,11 @@
 
 static char pending[16 * 1024];
 static size_t pending_size;
-static bool written;
+static count_t written;
 
 static void emit(const void *data, size_t size)
 {
-	written = true;
+	written += size;
 	if (!write_all(STDOUT_FILENO, data, size))
 		die_on("write error");
 }
@@ -33,7 +33,12 @@ void out_close(void)
 	/* NFS and FUSE report a full disk only here. */
 	if (written && close(STDOUT_FILENO))
 		die_on("write error");
-	written = false;
+	written = 0;
+}
+
+count_t out_count(void)
+{
+	return written + pending_size;
 }
 
 void out_bytes(const void *data, size_t size)

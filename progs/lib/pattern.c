@@ -12,8 +12,9 @@ void pattern_compile(struct pattern *pattern, const char *text, size_t size, int
 		                     .clue_size = size - caret - dollar,
 		                     .at_start = caret || line,
 		                     .at_end = dollar || line };
-	if (fixed || strcspn(pattern->clue, flags & PATTERN_EXTENDED ? "\\.[*^$(){|+?" : "\\.[*^$") >=
-	                     pattern->clue_size)
+	if (fixed ||
+	    strcspn(pattern->clue, flags & PATTERN_EXTENDED ? "\\.[*^$(){|+?" : "\\.[*^$") >=
+	            pattern->clue_size)
 		return;
 	pattern->regexp = regexp_compile(text, size, flags);
 	regexp_clue(pattern->regexp, &clue);

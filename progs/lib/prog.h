@@ -73,13 +73,15 @@ extern unsigned option[128];    /* By letter: 0 if absent, and higher the later 
 extern char *option_value[128]; /* By letter: the last argument it was given. */
 /* If set, sees every option in order. */
 extern void (*option_hook)(int letter, char *value);
+/* The hook may set this, to make operands of all the words that follow. */
+extern bool options_ended;
 
 /*
  * Reads the options and returns the operands, which end with NULL. In `letters`, "n:" takes an
  * argument, "n::" takes one only in the same word, and "f(force)" is also --force. An option with
- * no letter has a control character in its place, as in "\1(color)(colour)". "#" stands for -NUMBER,
- * and its value starts with the digits. Options may follow operands unless `letters` starts with '+'.
- * `synopsis` is the usage line without the program's name.
+ * no letter has a control character in its place, as in "\1(color)(colour)". "#" stands for
+ * -NUMBER, and its value starts with the digits. Options may follow operands unless `letters`
+ * starts with '+'. `synopsis` is the usage line without the program's name.
  */
 char **options_parse(char **argv, const char *letters, const char *synopsis);
 /* The index of an option's argument among words with commas between them. Dies if it is none. */
@@ -141,6 +143,8 @@ void out_line(const char *text);
 void out_padded(const char *text, int width);
 void out_number(count_t value, int width);
 void out_format(const char *format, ...) FORMAT(1);
+/* How many bytes were printed so far. */
+count_t out_count(void);
 void out_flush(void);
 void out_close(void);
 
@@ -172,10 +176,11 @@ bool path_is_dots(const char *path);
 /* Whether one canonical path is the other or lies below it. */
 bool path_is_within(const char *path, const char *folder);
 /* realpath(3) for the rule 'e'. With 'f' the last component may be missing, and with 'm' any. */
-bool path_resolve(const char *path, int rule, struct buffer *resolved);
+bool path_resolve(const char *path, int rule, struct buffer *done);
 /* Passes over a byte-order mark. */
 char *text_start(char *text);
-/* Whether a list with commas between its words holds this one. */
+/* Where a list with commas between its words holds this one, from 0, or -1. */
+int list_index(const char *list, const char *word);
 bool list_has(const char *list, const char *word);
 
 #endif

@@ -7,9 +7,12 @@ void reader_start(struct reader *reader, int fd, const char *name)
 {
 	static char block[BLOCK_ROOM];
 
-	*reader = (struct reader){
-		.newline = '\n', .fd = fd, .name = name, .buffer = BUFFER_ON(block), .next = block, .end = block
-	};
+	*reader = (struct reader){ .newline = '\n',
+		                   .fd = fd,
+		                   .name = name,
+		                   .buffer = BUFFER_ON(block),
+		                   .next = block,
+		                   .end = block };
 }
 
 bool reader_fill(struct reader *reader)
@@ -27,7 +30,8 @@ bool reader_fill(struct reader *reader)
 	while (!newline && !reader->ended) {
 		char *fresh = buffer_reserve(buffer, BLOCK_ROOM / 4);
 		size_t room = buffer->room - buffer->size;
-		ssize_t got = read_some(reader->fd, fresh, room < READ_MOST ? room : READ_MOST, reader->name);
+		ssize_t got = read_some(reader->fd, fresh, room < READ_MOST ? room : READ_MOST,
+		                        reader->name);
 
 		if (got <= 0) {
 			reader->ended = true;

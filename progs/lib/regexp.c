@@ -95,10 +95,12 @@ static void add_class(const struct parser *parser, struct byte_set *set, const c
 	static const struct {
 		char name[7], ranges[9];
 	} classes[] = {
-		{ "alnum", "09AZaz" },    { "alpha", "AZaz" }, { "blank", "\t\t  " },
-		{ "cntrl", "\0\37\177\177" }, { "digit", "09" },   { "graph", "!~" },
-		{ "lower", "az" },        { "print", " ~" },   { "punct", "!/:@[`{~" },
-		{ "space", "\t\r  " },    { "upper", "AZ" },   { "xdigit", "09AFaf" },
+		{ "alnum", "09AZaz" },   { "alpha", "AZaz" },
+		{ "blank", "\t\t  " },   { "cntrl", "\0\37\177\177" },
+		{ "digit", "09" },       { "graph", "!~" },
+		{ "lower", "az" },       { "print", " ~" },
+		{ "punct", "!/:@[`{~" }, { "space", "\t\r  " },
+		{ "upper", "AZ" },       { "xdigit", "09AFaf" },
 	};
 
 	for (size_t i = 0; i < COUNT(classes); i++) {
@@ -122,7 +124,8 @@ static int parse_member(struct parser *parser, struct byte_set *set)
 		invalid(parser, "unmatched [");
 	if (at[0] != '[' || !at[1] || !strchr(":.=", at[1]))
 		return (unsigned char)*parser->at++;
-	const char *name = at + 2, *close = memmem(name, parser->end - name, (char[]){ at[1], ']' }, 2);
+	const char *name = at + 2,
+		   *close = memmem(name, parser->end - name, (char[]){ at[1], ']' }, 2);
 	if (!close)
 		invalid(parser, "unmatched [");
 	parser->at = close + 2;
@@ -166,7 +169,8 @@ static void parse_bracket(struct parser *parser)
 			add_range(&set, low, high);
 		plain &= parser->at == member + 1;
 	} while (*parser->at != ']');
-	if (plain && *first == ':' && parser->at[-1] == ':' && first + strspn(first, ":") < parser->at)
+	if (plain && *first == ':' && parser->at[-1] == ':' &&
+	    first + strspn(first, ":") < parser->at)
 		invalid(parser, "a class needs two pairs of brackets, as in [[:space:]]");
 	parser->at++;
 	emit_set(parser, set, negated);
@@ -202,6 +206,10 @@ static void parse_escape(struct parser *parser)
 		parser->refers = true;
 		emit(parser, STEP_REPEAT, 2 * (c - '0'));
 	} else {
+		/* The matcher with which GNU finds places fails on these if case is ignored. */
+		if (is_letter(c) && c >= 'a' && parser->flags & PATTERN_FOLD &&
+		    parser->flags & PATTERN_PLACE)
+			invalid(parser, "a letter has a stray backslash");
 		emit(parser, STEP_BYTE, byte_fold(c, parser->flags));
 	}
 }
@@ -337,6 +345,10 @@ static void parse_branch(struct parser *parser)
 				notice("warning: %c at the start of an expression", *start);
 			continue;
 		}
+		/* One of GNU's matchers drops such a brace, and that one finds the places. */
+		if (extended && *start == '{' && (atom < 0 || anchor) &&
+		    parser->flags & PATTERN_PLACE)
+			invalid(parser, "write \\{ for a brace here");
 		atom = here(parser);
 		parse_atom(parser, start == first);
 		anchor = step_at(parser, atom)->kind == STEP_ASSERT;
@@ -344,7 +356,8 @@ static void parse_branch(struct parser *parser)
 	}
 }
 
-/* a|b|c is FORK a JUMP FORK b JUMP c. Until the end is known, each JUMP holds the last one's index. */
+/* a|b|c is FORK a JUMP FORK b JUMP c. Until the end is known, each JUMP holds the last one's index.
+ */
 static void parse_alternatives(struct parser *parser)
 {
 	unsigned before = parser->closed, closed = before;
@@ -378,7 +391,8 @@ struct regexp *regexp_compile(const char *text, size_t size, int flags)
 	bool line = flags & PATTERN_LINE, whole = line || flags & PATTERN_WORD;
 
 	if (whole)
-		emit(&parser, STEP_ASSERT, line ? PLACE_LINE_START : PLACE_NO_WORD | PLACE_WORD_START);
+		emit(&parser, STEP_ASSERT,
+		     line ? PLACE_LINE_START : PLACE_NO_WORD | PLACE_WORD_START);
 	parse_alternatives(&parser);
 	if (whole)
 		emit(&parser, STEP_ASSERT, line ? PLACE_LINE_END : PLACE_NO_WORD | PLACE_WORD_END);

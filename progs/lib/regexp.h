@@ -57,7 +57,7 @@ struct regexp {
 	struct step *steps;
 	struct byte_set *sets;
 	int step_count, slot_count;
-	bool refers; /* It has back-references. */
+	bool refers;             /* It has back-references. */
 	struct matcher *matcher; /* The working memory of match.c, made at the first use. */
 };
 

@@ -1,5 +1,6 @@
 #include "show.h"
 #include "account.h"
+#include "paint.h"
 #include "scan.h"
 
 #include <sys/ioctl.h>
@@ -8,7 +9,7 @@
 enum field { INODE, BLOCKS, MODE, LINKS, OWNER, OWNER_GROUP, SIZE, FIELDS };
 
 static int format, line_width = 80;
-static bool hide_controls, utf8, shown[FIELDS];
+static bool hide_controls, utf8, colored, shown[FIELDS];
 static int widths[FIELDS], major_width, minor_width;
 
 void show_start(void)
@@ -17,13 +18,17 @@ void show_start(void)
 	bool terminal = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
 	count_t columns;
 
+	if (option[LS_FULL_TIME] > option['l'])
+		option['l'] = option[LS_FULL_TIME];
+	colored = option[LS_COLOR] > option['f'] &&
+	          paint_start(option_value[LS_COLOR] ? option_value[LS_COLOR] : "always");
 	format = option_last("Cglmnox");
 	if (format && strchr("glno", format))
 		format = 'l';
 	else if (option['1'] > option[format] || !format)
 		format = terminal && !option['1'] ? 'C' : '1';
 	hide_controls = terminal || option['q'];
-	if (format != '1' || hide_controls) {
+	if (format != '1' || hide_controls || colored) {
 		const char *text = getenv("COLUMNS");
 
 		utf8 = locale_is_utf8();
@@ -42,6 +47,11 @@ void show_start(void)
 bool show_is_long(void)
 {
 	return format == 'l';
+}
+
+bool show_needs_status(void)
+{
+	return format == 'l' || colored || option_last("is");
 }
 
 const struct timespec *entry_time(const struct entry *entry)
@@ -74,7 +84,7 @@ static const char *blocks_text(char room[NUMBER_ROOM], count_t blocks)
 	return option['h'] ? number_human(room, blocks * 512) : number_text(room, (blocks + 1) / 2);
 }
 
-static const char *mode_text(char room[NUMBER_ROOM], mode_t mode)
+static void mode_text(char room[NUMBER_ROOM], mode_t mode)
 {
 	room[0] = "?pc?d?b?-?l?s???"[mode >> 12 & 15];
 	for (int i = 0; i < 9; i++)
@@ -83,7 +93,6 @@ static const char *mode_text(char room[NUMBER_ROOM], mode_t mode)
 		if (mode & 04000 >> i)
 			room[3 * i + 3] = (mode & 0100 >> 3 * i ? "sst" : "SST")[i];
 	room[10] = '\0';
-	return room;
 }
 
 static bool is_device(const struct entry *entry)
@@ -91,11 +100,19 @@ static bool is_device(const struct entry *entry)
 	return S_ISCHR(entry->mode) || S_ISBLK(entry->mode);
 }
 
+static bool is_unknown(const struct stat *st)
+{
+	return !st->st_nlink && !st->st_ino;
+}
+
 static const char *field_text(char room[NUMBER_ROOM], const struct stat *st, enum field field)
 {
-	if (field == MODE)
-		return mode_text(room, st->st_mode);
-	if (!st->st_nlink && !st->st_ino)
+	if (field == MODE) {
+		mode_text(room, st->st_mode);
+		memset(room + 1, '?', is_unknown(st) ? 9 : 0);
+		return room;
+	}
+	if (is_unknown(st))
 		return "?";
 	switch (field) {
 	case INODE:
@@ -158,6 +175,19 @@ static char mark(mode_t mode)
 	                        : 0;
 }
 
+static void show_full_time(const struct timespec *when)
+{
+	char day[40], zone[8];
+	struct tm local;
+
+	if (localtime_r(&when->tv_sec, &local) &&
+	    strftime(day, sizeof day, "%Y-%m-%d %T", &local) &&
+	    strftime(zone, sizeof zone, "%z", &local))
+		out_format("%s.%09ld %s ", day, (long)when->tv_nsec, zone);
+	else
+		out_format("%35lld ", (long long)when->tv_sec);
+}
+
 static void show_time(time_t when)
 {
 	enum { HALF_YEAR = 31556952 / 2 };
@@ -179,11 +209,22 @@ static void show_time(time_t when)
 	out_text(cached);
 }
 
-static void show_entry(int dir, const struct entry *entry)
+/* Prints a name that starts at `column`, in a color unless that has no text. */
+static void show_painted(const char *name, struct color color, size_t column)
+{
+	paint_begin(color);
+	show_name(name);
+	paint_end(color, column / line_width != (column + strlen(name) - 1) / line_width);
+}
+
+/* `column` is where the entry starts in its line. */
+static void show_entry(int dir, const struct entry *entry, size_t column)
 {
 	static struct buffer target;
 	mode_t mode = entry->mode;
 	char room[NUMBER_ROOM];
+	count_t start = out_count();
+	struct color color = { 0 };
 
 	for (enum field field = 0; field < FIELDS; field++) {
 		if (!shown[field])
@@ -200,15 +241,25 @@ static void show_entry(int dir, const struct entry *entry)
 		}
 		out_char(' ');
 	}
-	if (format == 'l')
+	if (format == 'l' && is_unknown(entry->st))
+		out_padded("? ", option[LS_FULL_TIME] ? 36 : 13);
+	else if (option[LS_FULL_TIME] && format == 'l')
+		show_full_time(entry_time(entry));
+	else if (format == 'l')
 		show_time(entry_time(entry)->tv_sec);
-	show_name(entry->name);
-	if (format == 'l' && S_ISLNK(mode)) {
+	/* GNU leaves the fields out of the column in the short formats. */
+	column += format == 'l' ? out_count() - start : 0;
+	if (colored)
+		color = paint_of_entry(dir, entry->name, entry->st);
+	show_painted(entry->name, color, column);
+	if (format == 'l' && S_ISLNK(mode) && !is_unknown(entry->st)) {
 		struct stat st;
 
 		if (link_load(dir, entry->name, &target)) {
 			out_text(" -> ");
-			show_name(target.data);
+			if (colored)
+				color = paint_of_target(dir, entry->name, target.data);
+			show_painted(target.data, color, column + strlen(entry->name) + 4);
 		} else {
 			fail_on(entry->name);
 		}
@@ -243,7 +294,7 @@ static void show_commas(int dir, const struct entry *entries, size_t count)
 			column = column + width + 2 < line_width ? column + 2 : 0;
 			out_text(column ? ", " : ",\n");
 		}
-		show_entry(dir, &entries[i]);
+		show_entry(dir, &entries[i], column);
 		column += width;
 	}
 	out_char('\n');
@@ -277,7 +328,7 @@ static void show_columns(int dir, const struct entry *entries, size_t count)
 		columns--;
 	size_t rows = (count + columns - 1) / columns;
 	for (size_t row = 0; row < rows; row++) {
-		int gap = 0;
+		int gap = 0, start = 0;
 
 		for (size_t column = 0; column < columns; column++) {
 			size_t i = format == 'x' ? row * columns + column : column * rows + row;
@@ -285,7 +336,8 @@ static void show_columns(int dir, const struct entry *entries, size_t count)
 			if (i >= count)
 				break;
 			out_padded("", gap);
-			show_entry(dir, &entries[i]);
+			show_entry(dir, &entries[i], start);
+			start += column_widths[column];
 			gap = column_widths[column] - sizes[i];
 		}
 		out_char('\n');
@@ -317,7 +369,7 @@ void show_entries(int dir, const struct entry *entries, size_t count, size_t mea
 		show_columns(dir, entries, count);
 	} else {
 		for (size_t i = 0; i < count; i++) {
-			show_entry(dir, &entries[i]);
+			show_entry(dir, &entries[i], 0);
 			out_char('\n');
 		}
 	}

@@ -4,6 +4,9 @@
 
 #include "prog.h"
 
+/* The options that have no letter, as ls numbers them. */
+enum { LS_COLOR = 1, LS_FULL_TIME };
+
 struct entry {
 	const char *name;
 	struct stat *st; /* NULL unless the options need it. Without links if stat failed. */
@@ -13,6 +16,7 @@ struct entry {
 /* Call once, after the options are read. */
 void show_start(void);
 bool show_is_long(void);
+bool show_needs_status(void);
 void show_name(const char *name);
 /* The line that heads a folder, in the formats that have one. */
 void show_total(const struct entry *entries, size_t count);

@@ -1,7 +1,8 @@
 #include "target.h"
 #include "inodes.h"
 
-static void fill_folder(char **sources, const char *folder, bool (*act)(const char *, const char *))
+static void fill_folder(char **sources, const char *folder, int flags,
+                        bool (*act)(const char *, const char *))
 {
 	static struct inodes made;
 	char first[256];
@@ -16,7 +17,10 @@ static void fill_folder(char **sources, const char *folder, bool (*act)(const ch
 		if (path.data[path.size - 1] != '/')
 			buffer_add_text(&path, "/");
 		/* What is in "a/.." goes into the folder, not into its parent. */
-		buffer_add(&path, last, path_is_dots(last) ? 1 : strcspn(last, "/"));
+		if (flags & TARGET_PARENTS)
+			buffer_add_text(&path, *sources + (**sources == '/'));
+		else
+			buffer_add(&path, last, path_is_dots(last) ? 1 : strcspn(last, "/"));
 		const char *earlier =
 			made.count && !lstat(path.data, &st) ? inodes_get(&made, &st) : NULL;
 		if (earlier && !strcmp(earlier, *sources))
@@ -30,7 +34,7 @@ static void fill_folder(char **sources, const char *folder, bool (*act)(const ch
 	buffer_free(&path);
 }
 
-void target_each(char **operands, bool follow, bool (*act)(const char *source, const char *target))
+void target_each(char **operands, int flags, bool (*act)(const char *source, const char *target))
 {
 	int count = operands_expect(operands, option['t'] ? 1 : 2, option['T'] ? 2 : INT_MAX);
 	const char *target = option['t'] ? option_value['t'] : operands[--count];
@@ -40,10 +44,11 @@ void target_each(char **operands, bool follow, bool (*act)(const char *source, c
 		die("-t and -T exclude each other");
 	operands[count] = NULL;
 	errno = ENOTDIR;
-	if (!option['T'] && !fstatat(AT_FDCWD, target, &st, follow ? 0 : AT_SYMLINK_NOFOLLOW) &&
+	if (!option['T'] &&
+	    !fstatat(AT_FDCWD, target, &st, flags & TARGET_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW) &&
 	    S_ISDIR(st.st_mode))
-		fill_folder(operands, target, act);
-	else if (count > 1 || option['t'])
+		fill_folder(operands, target, flags, act);
+	else if (count > 1 || option['t'] || flags & TARGET_PARENTS)
 		die_on(target);
 	else
 		act(*operands, target);

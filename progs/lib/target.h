@@ -4,11 +4,16 @@
 
 #include "prog.h"
 
+enum {
+	TARGET_FOLLOW = 1,  /* A link to a folder counts as a folder. */
+	TARGET_PARENTS = 2, /* A source keeps its whole path below the folder. */
+};
+
 /*
- * Calls `act` for each source with the path it is to get, heeding -t and -T. With `follow`, a link
- * to a folder counts as a folder. A source never replaces what an earlier one has just become.
+ * Calls `act` for each source with the path it is to get, heeding -t and -T. A source never
+ * replaces what an earlier one has just become.
  */
-void target_each(char **operands, bool follow, bool (*act)(const char *source, const char *target));
+void target_each(char **operands, int flags, bool (*act)(const char *source, const char *target));
 /* Whether -n, -u or the answer to -i say to leave an existing file alone. -u skips no folder. */
 bool target_is_kept(const struct stat *source, const struct stat *target, const char *path);
 /* Whether the target is the source, or the file that a source which is a link leads to. */

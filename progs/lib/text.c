@@ -32,12 +32,19 @@ char *text_start(char *text)
 	return text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3);
 }
 
+int list_index(const char *list, const char *word)
+{
+	for (int index = 0; *list; index++) {
+		size_t size = strcspn(list, ",");
+
+		if (!strncmp(list, word, size) && !word[size])
+			return index;
+		list += size + (list[size] == ',');
+	}
+	return -1;
+}
+
 bool list_has(const char *list, const char *word)
 {
-	for (size_t size; *list; list += size + (list[size] == ',')) {
-		size = strcspn(list, ",");
-		if (!strncmp(list, word, size) && !word[size])
-			return true;
-	}
-	return false;
+	return list_index(list, word) >= 0;
 }

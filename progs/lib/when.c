@@ -1,6 +1,8 @@
 #include "when.h"
+#include "phrase.h"
+#include "zone.h"
 
-#include <strings.h>
+enum { MOST_YEARS = 1000000 };
 
 struct timespec when_now(void)
 {
@@ -15,153 +17,109 @@ static _Noreturn void invalid(const char *text)
 	die("invalid date '%s'", text);
 }
 
-/* mktime would quietly turn 30 February into March. */
-static bool is_real(const struct tm *tm)
+/* The wall time. timegm would quietly turn 30 February into March. */
+static time_t wall_checked(const struct tm *tm, const char *text)
 {
 	struct tm normal = *tm;
+	time_t wall = timegm(&normal);
 
-	normal.tm_sec = 0;
-	timegm(&normal);
-	return tm->tm_sec <= 60 && normal.tm_min == tm->tm_min && normal.tm_hour == tm->tm_hour &&
-	       normal.tm_mday == tm->tm_mday && normal.tm_mon == tm->tm_mon;
+	if (tm->tm_year > MOST_YEARS || tm->tm_sec > 59 || normal.tm_min != tm->tm_min ||
+	    normal.tm_hour != tm->tm_hour || normal.tm_mday != tm->tm_mday ||
+	    normal.tm_mon != tm->tm_mon)
+		invalid(text);
+	return wall;
 }
 
-/* Reads a number and then `after`, unless that is NUL. Moves on only if both are there. */
-static bool field_scan(const char **text, int *value, char after)
+/* As zone_moment, but if `season` is a tm_isdst, the clock is read as it runs in that season. */
+static time_t moment_in(time_t wall, int season, long *east)
 {
-	const char *at = *text;
-	count_t number;
+	time_t moment = zone_moment(wall, east);
+	struct tm other;
 
-	if (!number_scan(&at, 10, &number) || number > 99999999 || (after && *at++ != after))
-		return false;
-	*value = number;
-	*text = at;
-	return true;
+	if (season >= 0 && zone_find_season(moment, season, &other))
+		*east = other.tm_gmtoff;
+	return wall - *east;
 }
 
-static bool word_scan(const char **text, const char *word)
+/* Refuses a time that the local clock skips, or shows only in the other season. */
+static time_t moment_checked(time_t wall, int season, long *east, const char *text)
 {
-	const char *at = *text + strspn(*text, " ");
-	size_t size = strlen(word);
+	time_t moment = moment_in(wall, season, east);
+	struct tm shown = zone_local(moment);
 
-	if (strncasecmp(at, word, size) != 0)
-		return false;
-	*text = at + size;
-	return true;
-}
-
-static bool zone_scan(const char **text, long *east)
-{
-	bool named = word_scan(text, "Z") || word_scan(text, "UTC") || word_scan(text, "GMT");
-	const char *sign = *text + strspn(*text, " "), *at = sign + 1;
-	int hours, minutes = 0;
-
-	*east = 0;
-	if (*sign != '+' && *sign != '-')
-		return named;
-	if (!field_scan(&at, &hours, ':')) {
-		if (!field_scan(&at, &hours, 0))
-			return named;
-		if (at - sign == 5) {
-			minutes = hours % 100;
-			hours /= 100;
-		}
-	} else if (!field_scan(&at, &minutes, 0)) {
-		return named;
-	}
-	/* A unit after the number makes it a step. */
-	if (hours > 24 || minutes > 59 || at[strspn(at, " ")] >= 'A')
-		return named;
-	*east = (*sign == '-' ? -60 : 60) * (hours * 60L + minutes);
-	*text = at;
-	return true;
-}
-
-/* Days and longer steps move the calendar; shorter ones are added to *seconds. */
-static bool step_scan(const char **text, struct tm *tm, long long *seconds)
-{
-	static const char units[][7] = { "second", "sec",  "minute", "min", "hour",
-		                         "day",    "week", "month",  "year" };
-	static const short scales[] = { 1, 1, 60, 60, 3600, 1, 7, 1, 12 };
-	size_t unit = 0;
-	int count = 1;
-
-	if (word_scan(text, "now") || word_scan(text, "today"))
-		return true;
-	bool back = word_scan(text, "yesterday");
-	if (back || word_scan(text, "tomorrow")) {
-		tm->tm_mday += back ? -1 : 1;
-		return true;
-	}
-	back = word_scan(text, "-");
-	word_scan(text, back ? "" : "+");
-	word_scan(text, "");
-	field_scan(text, &count, 0);
-	while (!word_scan(text, units[unit]))
-		if (++unit == COUNT(units))
-			return false;
-	*text += **text == 's';
-	long long step =
-		(long long)(back != word_scan(text, "ago") ? -count : count) * scales[unit];
-	int *calendar = unit < 7 ? &tm->tm_mday : &tm->tm_mon;
-	if (unit < 5)
-		*seconds += step;
-	return unit < 5 || !__builtin_add_overflow(*calendar, step, calendar);
+	if (shown.tm_gmtoff != *east || (season >= 0 && shown.tm_isdst != season))
+		invalid(text);
+	return moment;
 }
 
 static struct timespec parse_epoch(const char *text)
 {
-	const char *at = text + 1;
-	bool negative = word_scan(&at, "-");
+	bool negative = text[1] == '-';
+	const char *digits = text + 1 + (negative || text[1] == '+'), *at = digits;
 	struct timespec when;
 
-	if (!seconds_scan(&at, &when) || *at)
+	if (!is_digit(*at) || !seconds_scan(&at, &when) || !is_digit(at[-1]) ||
+	    at[strspn(at, " \t\n")])
 		invalid(text);
 	if (negative) {
+		/* Digits beyond the nanoseconds round towards the past. */
+		const char *beyond = digits + strspn(digits, "0123456789");
+
+		beyond += at - beyond > 10 ? 10 : at - beyond;
+		when.tv_nsec += beyond + strspn(beyond, "0") < at;
 		when.tv_sec = -when.tv_sec - (when.tv_nsec > 0);
 		when.tv_nsec = when.tv_nsec ? 1000000000 - when.tv_nsec : 0;
 	}
 	return when;
 }
 
+/* The days from `today` to the weekday that the phrase names. */
+static long long days_to_weekday(const struct phrase *phrase, int today)
+{
+	return (phrase->weekday - today + 7) % 7 +
+	       7LL * (phrase->weeks - (phrase->weeks > 0 && phrase->weekday != today));
+}
+
+/* Moves the calendar and keeps the time of day. Returns the new wall time. */
+static time_t calendar_move(struct tm *tm, long long months, long long days, const char *text)
+{
+	if (llabs(months) / 12 > MOST_YEARS || llabs(days) / 365 > MOST_YEARS)
+		invalid(text);
+	tm->tm_mon += months;
+	tm->tm_mday += days;
+	return timegm(tm);
+}
+
 struct timespec when_parse(const char *text, struct timespec base)
 {
-	const char *at = text;
-	struct timespec second = { 0 };
-	long long seconds = 0;
-	long east = 0;
-	struct tm tm;
-
 	if (*text == '@')
 		return parse_epoch(text);
-	if (!localtime_r(&base.tv_sec, &tm))
+	struct phrase phrase = { .tm = zone_local(base.tv_sec), .nanoseconds = base.tv_nsec };
+	struct tm *tm = &phrase.tm;
+	if (!phrase_read(&phrase, text, base.tv_sec))
 		invalid(text);
-	bool dated = field_scan(&at, &tm.tm_year, '-');
-	if (dated) {
-		if (!field_scan(&at, &tm.tm_mon, '-') || !field_scan(&at, &tm.tm_mday, 0))
-			invalid(text);
-		tm.tm_year -= tm.tm_year < 69 ? -100 : tm.tm_year < 100 ? 0 : 1900;
-		tm.tm_mon--;
-		tm.tm_hour = tm.tm_min = 0;
-		at += *at == 'T' || *at == ' ';
+	bool names_day = phrase.dates || phrase.weekdays;
+	if (!phrase.times && (names_day || !phrase.steps))
+		phrase.nanoseconds = tm->tm_hour = tm->tm_min = tm->tm_sec = 0;
+	/* Steps from now keep the season of now, so that "1 day ago" is always 24 hours ago. */
+	int season = phrase.seasons || !(names_day || phrase.times) ? tm->tm_isdst : -1;
+	long east = 0;
+	time_t wall = wall_checked(tm, text);
+	time_t moment = phrase.zones ? wall : moment_checked(wall, season, &east, text);
+	bool to_weekday = phrase.weekdays && !phrase.dates, stepped = phrase.months || phrase.days;
+	if (to_weekday) {
+		timegm(tm);
+		moment = zone_moment(
+			calendar_move(tm, 0, days_to_weekday(&phrase, tm->tm_wday), text), &east);
 	}
-	bool timed = field_scan(&at, &tm.tm_hour, ':');
-	if (timed && (field_scan(&at, &tm.tm_min, ':') ? !seconds_scan(&at, &second)
-	                                               : !field_scan(&at, &tm.tm_min, 0)))
-		invalid(text);
-	if (dated || timed) {
-		tm.tm_sec = second.tv_sec > 60 ? 61 : second.tv_sec;
-		tm.tm_isdst = -1;
-		base.tv_nsec = second.tv_nsec;
-	}
-	bool zoned = (dated || timed) && zone_scan(&at, &east);
-	if (!is_real(&tm))
-		invalid(text);
-	while (at[strspn(at, " ")])
-		if (!step_scan(&at, &tm, &seconds))
-			invalid(text);
-	base.tv_sec = (zoned ? timegm(&tm) - east : mktime(&tm)) + seconds;
-	return base;
+	if (stepped)
+		moment = moment_in(calendar_move(tm, phrase.months, phrase.days, text), season,
+		                   &east);
+	/* The calendar moves in local time, even if the result is then read in another zone. */
+	if (phrase.zones)
+		moment += (to_weekday || stepped ? zone_local(moment).tm_gmtoff : 0) - phrase.east;
+	return (struct timespec){ .tv_sec = moment + phrase.seconds,
+		                  .tv_nsec = phrase.nanoseconds };
 }
 
 static int pair_at(const char *digits)
@@ -173,15 +131,14 @@ struct timespec when_parse_digits(const char *text, bool year_last)
 {
 	size_t size = strspn(text, "0123456789");
 	const char *rest = text + size;
-	time_t now = when_now().tv_sec;
+	struct tm tm = zone_local(when_now().tv_sec);
 	count_t second = 0;
-	struct tm tm;
+	long east = 0;
 
 	if ((size != 8 && size != 10 && size != 12) ||
 	    (*rest && (*rest != '.' || strlen(rest) != 3 || !number_parse(rest + 1, 60, &second))))
 		invalid(text);
 	const char *year = year_last ? text + 8 : text, *month = year_last ? text : rest - 8;
-	localtime_r(&now, &tm);
 	if (size == 12)
 		tm.tm_year = pair_at(year) * 100 + pair_at(year + 2) - 1900;
 	else if (size == 10)
@@ -190,10 +147,8 @@ struct timespec when_parse_digits(const char *text, bool year_last)
 		          .tm_mon = pair_at(month) - 1,
 		          .tm_mday = pair_at(month + 2),
 		          .tm_hour = pair_at(month + 4),
-		          .tm_min = pair_at(month + 6),
-		          .tm_sec = second,
-		          .tm_isdst = -1 };
-	if (!is_real(&tm))
-		invalid(text);
-	return (struct timespec){ .tv_sec = mktime(&tm) };
+		          .tm_min = pair_at(month + 6) };
+	return (struct timespec){
+		.tv_sec = moment_checked(wall_checked(&tm, text), -1, &east, text) + second
+	};
 }

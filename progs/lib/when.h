@@ -5,10 +5,7 @@
 #include "prog.h"
 
 struct timespec when_now(void);
-/*
- * @SECONDS, or [YYYY-MM-DD][T][hh:mm[:ss[.frac]]][Z|UTC|+hh[:mm]] followed by any number of
- * "[+-]N UNIT [ago]", "yesterday", "tomorrow", "today" and "now". What is left out is from `base`.
- */
+/* @SECONDS, or what lib/phrase.h reads. What is left out is from `base`. */
 struct timespec when_parse(const char *text, struct timespec base);
 /* [[CC]YY]MMDDhhmm[.ss], or with `year_last` MMDDhhmm[[CC]YY][.ss]. */
 struct timespec when_parse_digits(const char *text, bool year_last);
