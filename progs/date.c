@@ -155,10 +155,11 @@ static void add_formatted(struct buffer *out, const char *format, struct timespe
                           const struct tm *tm)
 {
 	while (*format) {
-		if (*format++ != '%' || !*format) {
-			buffer_add(out, format - 1, 1);
+		if (*format != '%' || !format[1]) {
+			buffer_add(out, format++, 1);
 			continue;
 		}
+		format++;
 		struct conversion conversion = conversion_scan(&format);
 		if (conversion.letter == 'z')
 			add_offset(out, &conversion, tm);

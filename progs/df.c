@@ -102,7 +102,8 @@ static void add_path(const struct mounts *live, const char *path)
 		fail_on(path);
 		return;
 	}
-	if (S_ISBLK(st.st_mode) && (device = mounts_find(live, path))) {
+	device = S_ISBLK(st.st_mode) ? mounts_find(live, path) : NULL;
+	if (device) {
 		best = device;
 		path = device->target;
 	} else {

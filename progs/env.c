@@ -19,7 +19,7 @@ static char **read_options(char **argv)
 		char **rest = options_parse(
 			argv, "+0(null)C:(chdir)i(ignore-environment)S:(split-string)u:(unset)",
 			"[-0i] [-C DIRECTORY] [-S STRING] [-u NAME] [NAME=VALUE...] [COMMAND "
-		        "[ARGUMENT...]]");
+			"[ARGUMENT...]]");
 		if (!option['S'])
 			return rest;
 		buffer_add(&words, argv, sizeof *argv);
@@ -32,15 +32,13 @@ static char **read_options(char **argv)
 
 int main(int argc, char **argv)
 {
-	static char *nothing[1];
-
 	(void)argc;
 	failure_status = 125;
 	option_hook = take_option;
 	argv = read_options(argv);
 	bool dash = *argv && !strcmp(*argv, "-");
 	if (option['i'] || dash)
-		environ = nothing;
+		clearenv();
 	for (size_t i = 0; i < unwanted.size / sizeof(char *); i++)
 		if (unsetenv(((char **)unwanted.data)[i]))
 			die_on(((char **)unwanted.data)[i]);
@@ -53,7 +51,7 @@ int main(int argc, char **argv)
 		die_on(option_value['C']);
 	if (*argv)
 		become(argv);
-	for (char **entry = environ; *entry; entry++) {
+	for (char **entry = environ; entry && *entry; entry++) {
 		out_text(*entry);
 		out_char(option['0'] ? '\0' : '\n');
 	}

@@ -475,9 +475,9 @@ int main(int argc, char **argv)
 		argv,
 		"#A:(after-context)a(text)B:(before-context)b(byte-offset)C:(context)c(count)"
 		"E(extended-regexp)e:(regexp)F(fixed-strings)f:(file)G(basic-regexp)H(with-"
-	        "filename)"
+		"filename)"
 		"h(no-filename)Ii(ignore-case)L(files-without-match)l(files-with-matches)m:(max-"
-	        "count)"
+		"count)"
 		"n(line-number)o(only-matching)q(quiet)(silent)R(dereference-recursive)r(recursive)"
 		"s(no-messages)Uv(invert-match)w(word-regexp)x(line-regexp)Z(null)z(null-data)"
 		"\1::(color)(colour)\2:(include)\3:(exclude)\4:(exclude-dir)\5:(label)"

@@ -163,7 +163,9 @@ static bool show_literal(const char **text, int flags)
 		show_unicode(text);
 		return true;
 	}
-	if (byte == '\\' && **text && (byte = escape_scan(text, flags)) < 0) {
+	if (byte == '\\' && **text)
+		byte = escape_scan(text, flags);
+	if (byte < 0) {
 		if (**text == 'x')
 			die("\\x needs a hexadecimal digit");
 		if (**text != '"')

@@ -174,7 +174,8 @@ static bool process_load(const char *pid, struct process *process)
 		process->values[i] = next_value(&at);
 	process->values[VSIZE] /= 1024;
 	process->values[RSS] *= getpagesize() / 1024;
-	for (at = status.data; (at = strchr(at, '\n')) && *++at;) {
+	for (at = status.data; (at = strchr(at, '\n')) && at[1];) {
+		at++;
 		if (!strncmp(at + 1, "id:", 3) && (*at == 'U' || *at == 'G')) {
 			unsigned *ids = process->ids[*at == 'G'];
 

@@ -8,7 +8,7 @@ static void reopen(struct stream *input)
 	struct stat now, held;
 
 	if (!strcmp(input->name, "-") || stat(input->name, &now) || !S_ISREG(now.st_mode) ||
-	    (!fstat(input->fd, &held) && same_file(&now, &held)))
+	    (input->fd >= 0 && !fstat(input->fd, &held) && same_file(&now, &held)))
 		return;
 	input_close(input->fd);
 	input->fd = open(input->name, O_RDONLY);
@@ -56,8 +56,8 @@ static bool can_follow(struct stream input)
 {
 	struct stat st;
 
-	return option_last("Ff") && !fstat(input.fd, &st) && !S_ISDIR(st.st_mode) &&
-	       (S_ISREG(st.st_mode) || input.fd != STDIN_FILENO);
+	return option_last("Ff") && input.fd >= 0 && !fstat(input.fd, &st) &&
+	       !S_ISDIR(st.st_mode) && (S_ISREG(st.st_mode) || input.fd != STDIN_FILENO);
 }
 
 int main(int argc, char **argv)

@@ -154,8 +154,9 @@ int main(int argc, char **argv)
 	bool deleting = option['d'], squeezing = option['s'];
 	int count = operands_expect(argv, deleting == squeezing ? 2 : 1,
 	                            deleting && !squeezing ? 1 : 2);
-	for (int i = 0; i < count; i++)
-		set_parse(argv[i], &sets[i], i == 1);
+	set_parse(argv[0], &sets[0], false);
+	if (count == 2)
+		set_parse(argv[1], &sets[1], true);
 	if (option_last("Cc"))
 		set_complement(&sets[0]);
 	for (int byte = 0; byte < BYTES; byte++)
@@ -170,7 +171,7 @@ int main(int argc, char **argv)
 			int byte = map[block[i]];
 
 			if (!(deleting && sets[0].has[byte]) &&
-			    !(squeezing && byte == previous && sets[count - 1].has[byte]))
+			    !(squeezing && byte == previous && sets[count == 2].has[byte]))
 				block[kept++] = previous = byte;
 		}
 		out_through(block, kept);

@@ -128,16 +128,21 @@ static bool copy_contents(const struct visit *file, const struct stat *old)
 	if (from.fd < 0)
 		return fail_on(from.name);
 	struct stream into = { create_file(file, old), to.path.data };
-	bool regular = !old || S_ISREG(old->st_mode), done = into.fd >= 0 || fail_on_target();
-	if (done && regular && S_ISREG(st->st_mode) && st->st_blocks < st->st_size / 512)
+	if (into.fd < 0) {
+		fail_on_target();
+		close(from.fd);
+		return false;
+	}
+	bool regular = !old || S_ISREG(old->st_mode), done;
+	if (regular && S_ISREG(st->st_mode) && st->st_blocks < st->st_size / 512)
 		done = pour_sparse(from, into, st->st_size);
-	else if (done)
+	else
 		done = pour(from, into, COUNT_MAX);
 	if (done && regular)
 		preserve(st, from.fd, into.fd);
 	if (done && rules->moving && !file->depth && fsync(into.fd) && errno != EINVAL)
 		done = fail_on_target();
-	if (into.fd >= 0 && close(into.fd) && done)
+	if (close(into.fd) && done)
 		done = fail_on_target();
 	close(from.fd);
 	return done;
@@ -185,17 +190,17 @@ static bool link_to_copy(const struct first_copy *first, const struct stat *sour
 	buffer_add_text(&path, current ? top_name : "");
 	buffer_add_text(&path, first->path + (current ? first->top_size : 0));
 	char *name = path.data;
-	for (char *slash;
-	     path.data + path.size - name >= PATH_MAX && (slash = memrchr(name, '/', PATH_MAX));
+	for (char *slash; dir != -1 && path.data + path.size - name >= PATH_MAX &&
+	                  (slash = memrchr(name, '/', PATH_MAX));
 	     name = slash + 1) {
 		*slash = '\0';
 		int inner = openat(dir, name, O_PATH | O_DIRECTORY);
 		input_close(dir);
 		dir = inner;
 	}
-	bool linked = !fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) && st.st_dev == first->device &&
-	              st.st_ino == first->inode && st.st_size == first->size &&
-	              source->st_size == first->source_size &&
+	bool linked = dir != -1 && !fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) &&
+	              st.st_dev == first->device && st.st_ino == first->inode &&
+	              st.st_size == first->size && source->st_size == first->source_size &&
 	              !linkat(dir, name, trail_dir(&to), to.name, 0);
 	input_close(dir);
 	buffer_free(&path);

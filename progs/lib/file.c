@@ -87,8 +87,8 @@ bool link_load(int dir, const char *name, struct buffer *target)
 		if (size < 0)
 			return false;
 		if ((size_t)size < room) {
-			text[size] = '\0';
 			target->size = size;
+			buffer_add_text(target, "");
 			return true;
 		}
 	}

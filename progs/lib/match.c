@@ -168,8 +168,9 @@ static size_t follow_way(const struct regexp *regexp, const char *line, size_t s
 		switch (step.kind) {
 		case STEP_BYTE:
 		case STEP_SET:
-			if (at == size || !takes(regexp, step, line[at++]))
+			if (at == size || !takes(regexp, step, line[at]))
 				return UNSET;
+			at++;
 			break;
 		case STEP_REPEAT:
 			if (!take_again(slots + step.value, line, size, &at, regexp->flags))

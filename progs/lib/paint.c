@@ -6,7 +6,7 @@ static struct buffer palette;
 
 static bool terminal_has_colors(void)
 {
-	static const char globs[][8] = { "*color*", "*direct*", "ansi",  "console",
+	static const char globs[][9] = { "*color*", "*direct*", "ansi",  "console",
 		                         "linux",   "putty",    "rxvt*", "screen*",
 		                         "tmux*",   "vt100",    "xterm*" };
 	const char *name = getenv("TERM"), *declared = getenv("COLORTERM");

@@ -10,10 +10,10 @@ enum { WORD_ROOM = 12, MOST_TOKENS = 64 };
 enum { END, NUMBER, SIGNED, WORD };
 
 struct token {
-	int kind, digits;
-	bool negative; /* Even -0. */
 	long long value;
 	long nanoseconds; /* -1 without a fraction. */
+	int kind, digits;
+	bool negative; /* Even -0. */
 	char word[WORD_ROOM];
 };
 
@@ -52,7 +52,8 @@ static bool token_scan(const char **text, struct token *token)
 		return false;
 	}
 	*text = at;
-	return !sign;
+	/* Any other sign must be the dash of 5-Jan. */
+	return !sign || (sign < 0 && token->kind == WORD && token[-1].kind == NUMBER);
 }
 
 /* The index of the token among words with commas between them, or -1. */
@@ -316,12 +317,10 @@ bool phrase_read(struct phrase *phrase, const char *text, time_t now)
 	/* There are END tokens on both sides, so that an item can look around freely. */
 	struct token tokens[MOST_TOKENS + 6] = { { 0 } };
 	const struct token *at = tokens + 1;
-	int count = 0;
 
-	do
-		if (++count > MOST_TOKENS || !token_scan(&text, &tokens[count]))
+	for (int i = 1; i == 1 || tokens[i - 1].kind != END; i++)
+		if (i > MOST_TOKENS || !token_scan(&text, &tokens[i]))
 			return false;
-	while (tokens[count].kind != END);
 	while (at && at->kind != END) {
 		if (at->kind == NUMBER)
 			at = read_from_number(phrase, at);

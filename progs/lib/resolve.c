@@ -33,8 +33,8 @@ bool path_resolve(const char *path, int rule, struct buffer *done)
 			buffer_add_text(done, "/");
 			buffer_add(done, at, size);
 		}
-		while (dots && size == 2 && done->size && done->data[--done->size] != '/')
-			continue;
+		if (dots && size == 2 && done->size)
+			done->size = strrchr(done->data, '/') - done->data;
 		done->data[done->size] = '\0';
 		at += size;
 		if (dots)

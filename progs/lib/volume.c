@@ -63,6 +63,8 @@ static int find_devices(const char *prefix, bool (*fits)(int fd, const void *), 
 	int dir = open("/dev", O_RDONLY | O_DIRECTORY), found = 0;
 	size_t offset = 0;
 
+	if (dir < 0)
+		return 0;
 	listing_load(dir, &listing);
 	for (const struct listed *listed; (listed = listing_next(&listing, &offset));) {
 		if (listed->type != DT_BLK || strncmp(listed->name, prefix, strlen(prefix)) != 0)

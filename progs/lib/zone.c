@@ -20,14 +20,16 @@ static void zone_start(const char *zone)
 	buffer_add_text(&path, zone);
 	while (is_letter(zone[size]))
 		size++;
-	const char *offset = *zone == '<' ? zone + strcspn(zone, ">") : zone + size;
-	offset += strspn(offset, ">+-");
+	const char *offset = *zone == '<' ? strchrnul(zone, '>') : zone + size;
+	while (*offset == '>' || *offset == '+' || *offset == '-')
+		offset++;
 	if (!access(path.data + 1, R_OK))
 		setenv("TZ", path.data, 1);
 	else if (size >= 3 && !is_digit(*offset))
 		buffer_add(&unknown_name, zone, size);
-	else if (*zone != '/' && ((size < 3 && *zone != '<') ||
-	                          (offset[strspn(offset, "0123456789:")] && !strchr(offset, ','))))
+	else if (*zone != '/' &&
+	         ((size < 3 && *zone != '<') ||
+	          (strspn(offset, "0123456789:") < strlen(offset) && !strchr(offset, ','))))
 		die("TZ=%s is neither a zone's file nor a whole rule", zone);
 	buffer_free(&path);
 }
