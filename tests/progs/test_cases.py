@@ -14,6 +14,12 @@ class SameAsGnu(Comparison):
     def test_files(self):
         self.same_as_gnu(cases("files"))
 
+    def test_grep(self):
+        self.same_as_gnu(cases("grep"))
+
+    def test_date(self):
+        self.same_as_gnu(cases("date"))
+
     def test_without_privilege(self):
         self.same_as_gnu(cases("unprivileged"), unprivileged=True)
 
@@ -37,6 +43,13 @@ class Interface(Comparison):
                     self.assertIn(f"{name}: unsupported option '{option}'\nusage: {name} ",
                                   got.output.decode())
                     self.assertEqual(got.tree, untouched)
+
+    def test_what_would_differ_from_gnu_is_refused(self):
+        for script in cases("refused"):
+            for tools in (alone(), crunched()):
+                with self.subTest(script=script, tools=tools.name):
+                    got = run(tools, script)
+                    self.assertEqual((got.status > 0, got.output, got.complained), (True, b"", True))
 
     def test_a_program_builds_alone_with_no_options(self):
         self.call("musl-gcc", PROGS / "wc.c", *PROGS.glob("lib/*.c"))

@@ -49,7 +49,7 @@ class Random(Case):
         pieces = []
         for _ in range(self.random.randint(1, 3)):
             atom = self.pick(["a", "b", "ab", "c", "A", " ", ".", "\\.", "[ab]", "[^a]", "[]a]",
-                              "[[:upper:]_]", None])
+                              "[[:upper:]_]", "\\w", "\\S", "\\:", "[[.a.]-c]", None])
             if atom is None:
                 atom = "a" if depth else operator("(") + self.regex(extended, 1) + operator(")")
             pieces.append(atom + operator(self.pick(["", "", "", "", "*", "+", "?", "{2}",
@@ -64,7 +64,7 @@ class Random(Case):
     def test_grep(self):
         def make():
             syntax = self.pick(["-E", "-G", "-F"])
-            words = ["grep", syntax, *self.some("-i", "-n", "-x", "-h", "-m2", "-A1", "-B2"),
+            words = ["grep", syntax, *self.some("-i", "-n", "-x", "-h", "-m2", "-A1", "-B2", "-b"),
                      *self.some("-v", "-o", "-c", "-l", "-w", most=1)]
             for _ in range(self.pick([1, 1, 2])):
                 words += ["-e", self.text("abA .", 3) if syntax == "-F"
@@ -113,6 +113,21 @@ class Random(Case):
             values = ["0", "7", "-12", "0x1f", "010", "'A", "", "123456789012", "1.5", "x"]
             conversion = f"%{self.text(flags, 2)}{self.pick(['', '1', '9'])}{precision}{letter}"
             return "printf " + shlex.join([f"<{conversion}>\\n", *self.some(*values)])
+        self.compare(make)
+
+    def test_date(self):
+        def make():
+            # The clocks of both zones change on some of these days, at 2:00 or 3:00.
+            zone = self.pick(["UTC0", "EST5EDT,M3.2.0,M11.1.0", "CET-1CEST,M3.5.0,M10.5.0/3"])
+            day = self.pick(["2021-03-14", "2021-03-27", "28 March 2021", "Oct 31, 2021", "11/7/21",
+                             "Sat 20211106", "2020-02-29"])
+            time = self.pick(["", "1:30", "02:30:15.25", "12:00 am", "23:59 -010", "2:30 UTC+5:30"])
+            steps = self.some("1 day", "next month", "3 hours ago", "yesterday", "2 weeks", most=2)
+            conversions = [f"%{self.text('-_0^#', 1)}{self.pick(['', '', '1', '7'])}"
+                           f"{self.pick([*'aBcCdeGHIjklmNpPrsTuVyYzZ', ':z', '::z', ':::z'])}"
+                           for _ in range(4)]
+            return f"TZ={zone} date " + shlex.join(["-d", " ".join([day, time, *steps]),
+                                                    "+%s " + "|".join(conversions)])
         self.compare(make)
 
     def test_test(self):

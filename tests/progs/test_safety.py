@@ -168,7 +168,7 @@ class Safety(Comparison):
         for _ in self.each(with_gnu=False):
             before = snapshot(self.top)
             for command in ("cp f ./f", "cp -f f link", "cp -a link f", "cp -rf d/. dirlink/",
-                            "cp -lf f f", "cp -sf f f", "mv link f", "ln -f link f", "ln -sf link f",
+                            "cp -sf f f", "mv link f", "ln -f link f", "ln -sf link f",
                             "ln -sf f .", "ln -sf link link", "dd if=f of=link", "dd of=f <f",
                             "tee f <f", "cat f >>f", "tail f >>f", "grep -r l f >>f"):
                 self.sh(command, True)

@@ -43,8 +43,10 @@ class Processes(Case):
                 self.assertEqual(ours, theirs)
             self.assertEqual(self.call(tools / "ps", "-o", "args=", "-p", pid).stdout,
                              "./a) (b - x?y\n")
-            for words in ([], ["-e"], ["-ef"], ["-l"], ["aux"], ["-aux"], ["-u", os.getuid()]):
+            for words in ([], ["-e"], ["-ef"], ["-l"], ["aux"], ["-aux"], ["-u", os.getuid()],
+                          [pid], ["u", pid]):
                 self.assertRegex(self.call(tools / "ps", *words).stdout, rf"\b{pid} .*a\) \(b")
+            self.assertEqual(self.call(tools / "ps", "-o", "pid=", pid).stdout.split(), [str(pid)])
             self.call(tools / "ps", "-p", 2**22 + 1, status=1)
             self.assertIn("unknown field", self.call(tools / "ps", "-o", "x", status=1).stderr)
 
