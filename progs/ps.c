@@ -174,7 +174,8 @@ static bool process_load(const char *pid, struct process *process)
 		process->values[i] = next_value(&at);
 	process->values[VSIZE] /= 1024;
 	process->values[RSS] *= getpagesize() / 1024;
-	for (at = status.data; (at = strchr(at, '\n')) && *++at;) {
+	for (at = status.data; (at = strchr(at, '\n')) && at[1];) {
+		at++;
 		if (!strncmp(at + 1, "id:", 3) && (*at == 'U' || *at == 'G')) {
 			unsigned *ids = process->ids[*at == 'G'];
 
@@ -341,10 +342,15 @@ int main(int argc, char **argv)
 		argv[1]++;
 	option_hook = take_option;
 	argv = options_parse(argv, "AadefG:g:lo:p:t:U:u:wx",
-	                     "[-Aadeflwx] [-o FIELDS] [-GgptUu LIST] [aux]");
-	const char *bsd_letters = operands_expect(argv, 0, 1) ? *argv : "";
+	                     "[-Aadeflwx] [-o FIELDS] [-GgptUu LIST] [aux] [PID...]");
+	const char *bsd_letters = *argv && !is_digit(**argv) ? *argv++ : "";
 	if (bsd_letters[strspn(bsd_letters, "auxw")])
 		usage();
+	/* A bare process ID is BSD's syntax too, and so chooses its columns. */
+	if (*argv && !*bsd_letters)
+		bsd_letters = "w";
+	for (; *argv; argv++)
+		take_option('p', *argv);
 	option['A'] |= strpbrk(bsd_letters, "ax") != NULL;
 	if (!columns.size)
 		add_columns(default_columns(bsd_letters));

@@ -3,6 +3,7 @@
 unsigned option[128];
 char *option_value[128];
 void (*option_hook)(int letter, char *value);
+bool options_ended;
 
 static const char *usage_text;
 static unsigned options_seen;
@@ -19,18 +20,18 @@ static const char *find_entry(const char *letters, int letter, const char *name)
 	while (*letters) {
 		const char *entry = letters++;
 
-		letters += *letters == ':';
+		letters += strspn(letters, ":");
 		if (letter == *entry)
 			return entry;
-		if (*letters != '(')
-			continue;
-		const char *start = letters + 1;
-		while (*letters++ != ')')
-			continue;
-		size_t size = letters - 1 - start;
-		if (!letter && !strncmp(start, name, size) &&
-		    (!name[size] || (name[size] == '=' && entry[1] == ':')))
-			return entry;
+		while (*letters == '(') {
+			const char *start = letters + 1;
+			size_t size = strcspn(start, ")");
+
+			letters = start + size + 1;
+			if (!letter && !strncmp(start, name, size) &&
+			    (!name[size] || (name[size] == '=' && entry[1] == ':')))
+				return entry;
+		}
 	}
 	return NULL;
 }
@@ -39,7 +40,7 @@ static const char *find_entry(const char *letters, int letter, const char *name)
 static int record(const char *entry, char *attached, char **word)
 {
 	unsigned char letter = *entry;
-	bool separate = entry[1] == ':' && !attached;
+	bool separate = entry[1] == ':' && entry[2] != ':' && !attached;
 	char *value = separate ? word[1] : attached;
 
 	if (separate && !value) {
@@ -47,8 +48,7 @@ static int record(const char *entry, char *attached, char **word)
 		usage();
 	}
 	option[letter] = ++options_seen;
-	if (entry[1] == ':')
-		option_value[letter] = value;
+	option_value[letter] = value;
 	if (option_hook)
 		option_hook(letter, value);
 	return separate;
@@ -72,8 +72,14 @@ static int read_long(char **word, const char *letters)
 static int read_short(char **word, const char *letters)
 {
 	for (char *at = *word + 1; *at; at++) {
-		const char *entry = find_entry(letters, *at, NULL);
+		const char *entry = is_digit(*at) ? find_entry(letters, '#', NULL) : NULL;
 
+		if (entry) {
+			record(entry, at, word);
+			at += strspn(at, "0123456789") - 1;
+			continue;
+		}
+		entry = is_letter(*at) || is_digit(*at) ? find_entry(letters, *at, NULL) : NULL;
 		if (!entry) {
 			notice("unsupported option '-%c'", *at);
 			usage();
@@ -87,25 +93,34 @@ static int read_short(char **word, const char *letters)
 
 char **options_parse(char **argv, const char *letters, const char *synopsis)
 {
-	bool in_order = *letters == '+', ended = false;
+	bool in_order = *letters == '+';
 	char **operands = argv + (*argv != NULL), **next = operands;
 
 	usage_text = synopsis;
 	letters += in_order;
 	for (char **word = operands; *word; word++) {
-		if (ended || (*word)[0] != '-' || !(*word)[1]) {
+		if (options_ended || (*word)[0] != '-' || !(*word)[1]) {
 			*next++ = *word;
-			ended |= in_order;
+			options_ended |= in_order;
 		} else if ((*word)[1] != '-') {
 			word += read_short(word, letters);
 		} else if ((*word)[2]) {
 			word += read_long(word, letters);
 		} else {
-			ended = true;
+			options_ended = true;
 		}
 	}
 	*next = NULL;
 	return operands;
+}
+
+int option_choice(const char *value, const char *choices)
+{
+	int index = list_index(choices, value);
+
+	if (index < 0)
+		die("'%s' is not one of %s", value, choices);
+	return index;
 }
 
 int option_last(const char *letters)
