@@ -184,8 +184,13 @@ bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial)
 	FILE *plan = fdopen(memfd_create("plan", MFD_CLOEXEC), "w");
 	int errors = memfd_create("errors", MFD_CLOEXEC), ends[2];
 
-	if (!plan || errors < 0 || pipe2(ends, O_CLOEXEC) != 0)
-		return diag_error(diag, NOWHERE, "cannot set up the runner: %m");
+	if (!plan || errors < 0 || pipe2(ends, O_CLOEXEC) != 0 ||
+	    !(reader.lines.stream = fdopen(ends[0], "r"))) {
+		diag_error(diag, NOWHERE, "cannot set up the runner: %m");
+		if (plan)
+			fclose(plan);
+		return false;
+	}
 	plan_print(arena, trial, plan);
 	fflush(plan);
 	diag_progress(diag, 0, 0, "warming up");
@@ -194,7 +199,6 @@ bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial)
 	fclose(plan);
 	close(ends[1]);
 
-	reader.lines.stream = fdopen(ends[0], "r");
 	ok = ok && take_lines(&reader);
 	fclose(reader.lines.stream);
 	int status = pid > 0 ? process_wait(pid) : 0;

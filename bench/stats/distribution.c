@@ -11,10 +11,12 @@
 static double incomplete_beta(double x, double a, double b)
 {
 	bool mirrored = x > (a + 1) / (a + b + 2);
-	double y = mirrored ? 1 - x : x, p = mirrored ? b : a, q = mirrored ? a : b, sum = 1;
+	double y = mirrored ? 1 - x : x, p = mirrored ? b : a, q = mirrored ? a : b;
+	double term = 1, sum = 1;
 
-	for (double term = 1; term > sum * DBL_EPSILON; sum += term) {
+	while (term > sum * DBL_EPSILON) {
 		term *= y * (p + q) / (p + 1);
+		sum += term;
 		p++;
 	}
 	double scale = lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x);

@@ -40,6 +40,7 @@ int main(int argc, char **argv, char **env)
 	const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
 	const char *name = slash ? slash + 1 : argc > 0 ? argv[0] : "";
 
+	/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the last name is null */
 	for (const struct entry *entry = entries; entry->name; entry++) {
 		if (strcmp(name, entry->name) != 0)
 			continue;

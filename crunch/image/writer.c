@@ -44,8 +44,8 @@ static bool copy_source(const struct writer *writer, const struct image_file *fi
 	size_t total = 0, got;
 	bool ok = true;
 
-	while (stream && ok && (got = fread(buffer, 1, sizeof(buffer), stream)) &&
-	       (total += got) <= file->size)
+	while (stream && ok && !feof(stream) && !ferror(stream) &&
+	       (got = fread(buffer, 1, sizeof(buffer), stream)) && (total += got) <= file->size)
 		ok = write_bytes(writer, buffer, got);
 	if (!stream || ferror(stream))
 		ok = diag_error(writer->diag, IN_FILE(file->source), "cannot read: %m");

@@ -188,7 +188,7 @@ static void plan_files(struct planner *planner, const struct words *links)
 {
 	const struct install_options *options = planner->options;
 	struct install_plan *plan = planner->plan;
-	struct stat source, status;
+	struct stat source = {}, status;
 
 	if (check_target(planner, plan->binary, &status)) {
 		plan->in_place =

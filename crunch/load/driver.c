@@ -90,7 +90,7 @@ static const struct answer *ask(struct drivers *drivers, const struct link_line 
 	const char *text = process_output(arena, &(struct diag){}, line->place, "", &process);
 	answer = ARENA_NEW(arena, struct answer);
 	answer->args = question_link_command(arena, text ? text : "");
-	if (!answer->args.count) {
+	if (!text || !answer->args.count) {
 		/* If the driver is not at fault, the flags are. */
 		if (question_check_driver(arena, pool->diag, line->place, &line->driver) &&
 		    process_output(arena, pool->diag, line->place, "asking the compiler", &process))

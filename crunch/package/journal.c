@@ -124,6 +124,8 @@ static const char **read_link(struct arena *arena, const char **notes, struct re
 			if (link.args.count && strcmp(state_of_file(arena, input), state) != 0)
 				link.args.items[link.args.count - 1] = text;
 			break;
+		default:
+			break;
 		}
 	}
 	if (link.folder && link.driver.count && link.args.count) {

@@ -32,7 +32,7 @@ static const struct port {
  */
 static const char specs[] =
 	"*cpp:\n+ -nostdinc -idirafter musl-include%%s -idirafter include%%s -idirafter "
-        "kernel-include%%s\n\n"
+	"kernel-include%%s\n\n"
 	"*link_libgcc:\n-L musl-lib%%s -L compiler-lib%%s\n\n"
 	"*libgcc:\n-lgcc %%:if-exists(libgcc_eh.a%%s)\n\n"
 	"*lib:\n-lc\n\n"

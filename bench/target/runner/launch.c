@@ -102,7 +102,7 @@ static int time_step(const struct plan_step *step, char **env, int errors, int c
 {
 	int status = 0;
 	double start = host_clock();
-	/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+	/* NOLINTBEGIN(*.vfork,*.Vfork,bugprone-unsafe-functions) */
 	pid_t pid = vfork();
 
 	if (pid == 0) {
@@ -114,7 +114,7 @@ static int time_step(const struct plan_step *step, char **env, int errors, int c
 		exec_error = errno;
 		_exit(127);
 	}
-	/* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+	/* NOLINTEND(*.vfork,*.Vfork,bugprone-unsafe-functions) */
 	running = pid > 0 ? pid : 0;
 	if (pid < 0 || wait4(pid, &status, 0, usage) < 0)
 		err(1, "cannot start %s", step->path);

@@ -55,7 +55,6 @@ static void step_aside(struct arena *arena, const char *shims)
 	const char *search = getenv("PATH");
 	struct words kept = {};
 
-	unsetenv(RECORDER_VARIABLE);
 	if (!search)
 		return;
 	for (char *rest = arena_strdup(arena, search); rest;) {
@@ -137,6 +136,7 @@ int main(int argc, char **argv)
 
 	if (!mode.count || !recorder.folder)
 		errx(STATUS_CANNOT_RUN, "only a build that crunchgen started can use this program");
+	unsetenv(RECORDER_VARIABLE);
 	step_aside(arena, shims);
 	recorder.call = invocation_parse(arena, recorder.folder, argv + 1);
 	recorder.links_static = words_contain(&mode, "static");
