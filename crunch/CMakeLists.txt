@@ -1,5 +1,5 @@
 pkg_check_modules(CRUNCH_LIBS REQUIRED IMPORTED_TARGET libelf libbsd libxxhash jansson libarchive
-	liblzma)
+	liblzma libzstd)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 
 # Every folder is a part of the library, except the commands and the code for the target.

@@ -91,7 +91,7 @@ static bool make_crunch(const struct maker *maker, struct build *build, struct l
 static void link_alone(const struct maker *maker, const struct build *build,
                        const struct link_line *line, const char *output, bool stripped)
 {
-	struct recipe recipe = { .output = output, .folder = line->folder, .links = true };
+	struct recipe recipe = { .output = output, .folder = line->folder };
 
 	words_add_all(maker->arena, &recipe.argv, &line->driver);
 	words_add_all(maker->arena, &recipe.argv, &line->args);

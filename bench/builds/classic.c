@@ -32,8 +32,7 @@ static void combine(const struct maker *maker, size_t program, struct words *lib
 	struct arena *arena = maker->arena;
 	const struct link_line *line = &maker->job->capture->lines[program];
 	struct recipe recipe = { .output = object_path(maker, "combined", program),
-		                 .folder = line->folder,
-		                 .links = true };
+		                 .folder = line->folder };
 	bool has_lto = false;
 
 	words_add_all(arena, &recipe.argv, &line->driver);
@@ -140,8 +139,7 @@ const char *classic_make(const struct maker *maker, const struct build *build, b
 	struct words libraries = {};
 	struct recipe link = { .output =
 		                       build_place(maker, build, with_symbols ? "twin" : "crunch"),
-		               .folder = final_line(maker)->folder,
-		               .links = true };
+		               .folder = final_line(maker)->folder };
 
 	*problem = "its dispatcher does not compile";
 	for (size_t i = 0; dispatcher && i < config->programs.count; i++)

@@ -36,16 +36,6 @@ static const char *beside(struct arena *arena, const char *output, const char *k
 	return arena_printf(arena, "%s.%s/%s", path_folder(arena, output), kind, path_base(output));
 }
 
-/* The file that a line of the linker's --trace names, as FILE or ARCHIVE(MEMBER), or null. */
-static const char *traced_file(struct arena *arena, const char *folder, const char *line)
-{
-	char *path = arena_strdup(arena, path_join(arena, folder, line));
-
-	if (!file_is_regular(path) && text_ends_with(path, ")") && strrchr(path, '('))
-		*strrchr(path, '(') = '\0';
-	return file_is_regular(path) ? path : nullptr;
-}
-
 static bool finish(struct jobs *, const struct task *task, int status)
 {
 	struct making *making = task->context;
@@ -56,14 +46,7 @@ static bool finish(struct jobs *, const struct task *task, int status)
 		unlink(recipe->output);
 		return true;
 	}
-	char *rest =
-		recipe->links ? file_read(arena, task->process.log, SIZE_MAX, nullptr) : nullptr;
-	while (rest) {
-		const char *input = traced_file(arena, recipe->folder, strsep(&rest, "\n"));
-
-		if (input)
-			stamp_add(arena, &making->stamp, input);
-	}
+	stamp_add_trace(arena, &making->stamp, task->process.trace, nullptr);
 	stamp_add(arena, &making->stamp, recipe->output);
 	return stamp_write(arena, making->maker->diag, &making->stamp,
 	                   beside(arena, recipe->output, "stamps"), &making->key);
@@ -98,8 +81,13 @@ void maker_add(const struct maker *maker, const struct recipe *recipe)
 		stamp_add(arena, &making->stamp, *input);
 	stamp_add_command(arena, &making->stamp, &(struct words){ recipe->argv.items, 1, 1 });
 	words_add_all(arena, &task.process.argv, &recipe->argv);
-	if (recipe->links)
-		words_add(arena, &task.process.argv, "-Wl,--trace");
+	/* A trace cannot see a linker that is itself static, so these are stamped in any case. */
+	VEC_EACH (word, &recipe->argv)
+		if (text_ends_with(*word, ".o") || text_ends_with(*word, ".a"))
+			if (strcmp(*word, recipe->output) != 0)
+				stamp_add(arena, &making->stamp,
+				          path_join(arena, recipe->folder, *word));
+	task.process.trace = trace_new(arena, arena_printf(arena, "%s.trace", stamp));
 	jobs_add(maker->jobs, &task);
 }
 
@@ -147,7 +135,7 @@ const char *maker_compile(const struct maker *maker, const char *output, const c
 	struct recipe recipe = { .output = output };
 
 	words_add(arena, &recipe.inputs, maker_source(maker, "stop.h"));
-	recipe.links = !text_in_list("-c", flags) && !text_in_list("-E", flags);
+	bool links = !text_in_list("-c", flags) && !text_in_list("-E", flags);
 	words_add_all(arena, &recipe.argv, &maker->job->capture->toolchain->cc);
 	words_add_all(arena, &recipe.argv, &config->cflags);
 	WORDS_ADD(arena, &recipe.argv, "-std=gnu11", "-O2", "-w", "-fno-lto", "-o", output);
@@ -156,7 +144,7 @@ const char *maker_compile(const struct maker *maker, const char *output, const c
 		words_add(arena, &recipe.argv, maker_source(maker, *sources));
 	}
 	words_add_list(arena, &recipe.argv, flags);
-	if (recipe.links) {
+	if (links) {
 		words_add_all(arena, &recipe.argv, &config->ldflags);
 		recipe.argv =
 			maker_link_as(arena, &recipe.argv, !text_in_list("-static", flags), true);

@@ -16,8 +16,7 @@ struct recipe {
 	const char *output; /* absolute; its folder is made */
 	struct words argv;
 	const char *folder;  /* where the command runs, or null */
-	struct words inputs; /* besides those that a link finds for itself */
-	bool links;
+	struct words inputs; /* besides objects and archives on its command line */
 };
 
 struct maker maker_new(struct arena *arena, struct diag *diag, const struct job *job,

@@ -5,11 +5,13 @@
 #include "result/baseline.h"
 #include "result/print.h"
 
+#include <string.h>
 #include <unistd.h>
 
 struct form {
 	const char *path;
 	void (*print)(const struct result *result, FILE *stream);
+	const char *start, *mark; /* that every such file has */
 };
 
 VEC_NAMED(forms, struct form);
@@ -18,9 +20,12 @@ static struct forms wanted_forms(const struct study *study)
 {
 	const struct settings *settings = study->settings;
 	const struct form all[] = {
-		{ settings->json, print_json }, { settings->csv, print_csv },
-		{ settings->runs, print_runs }, { settings->markdown, print_markdown },
-		{ settings->html, print_html }, { settings->svg, print_svg },
+		{ settings->json, print_json, "{", "\"crunchbench\"" },
+		{ settings->csv, print_csv, "table", "\n" },
+		{ settings->runs, print_runs, "command,build,round,", "\n" },
+		{ settings->markdown, print_markdown, "- ", "\n### " },
+		{ settings->html, print_html, "<!DOCTYPE html>", "<title>crunchbench report" },
+		{ settings->svg, print_svg, "<svg ", "role='img' font-family='sans-serif'" },
 	};
 	struct forms forms = {};
 
@@ -60,7 +65,11 @@ bool deliver_check(const struct study *study, struct result *baseline)
 		words_add(study->arena, &paths, path);
 		if (is_stdout(form))
 			continue;
-		if (!output_open(study->arena, study->diag, &output, form->path, 0666))
+		bool is_earlier = file_starts_with(form->path, form->start) &&
+		                  file_contains(study->arena, form->path, form->mark);
+		if (!output_may_replace(study->diag, form->path, "report", is_earlier,
+		                        &settings->operands) ||
+		    !output_open(study->arena, study->diag, &output, form->path, 0666))
 			return false;
 		output_discard(&output);
 	}
@@ -95,7 +104,13 @@ static bool write_samples(const struct study *study, const char *folder)
 				arena_printf(study->arena, "%s/%zu.dat", folder, ++number);
 			struct output output;
 
-			if (!output_open(study->arena, study->diag, &output, path, 0666))
+			const char *old = file_is_regular(path)
+			                          ? file_read(study->arena, path, SIZE_MAX, nullptr)
+			                          : nullptr;
+			if (!output_may_replace(study->diag, path, "list of samples",
+			                        old && !old[strspn(old, "0123456789.\n")],
+			                        nullptr) ||
+			    !output_open(study->arena, study->diag, &output, path, 0666))
 				return false;
 			VALUE_EACH (time, series, metric_names[WALL])
 				fprintf(output.stream, "%.3f\n", json_number_value(time));

@@ -79,6 +79,15 @@ const char *path_of_data(struct arena *arena, const char *name)
 	return path_join(arena, path_join(arena, prefix, CRUNCH_DATADIR), name);
 }
 
+const char *path_of_helper(struct arena *arena, const char *name)
+{
+	const char *folder = path_absolute(arena, path_of_tools(arena));
+
+	if (!text_ends_with(folder, "/libexec/crunchgen"))
+		folder = path_join(arena, path_folder(arena, folder), "libexec/crunchgen");
+	return path_join(arena, folder, name);
+}
+
 bool file_is_regular(const char *path)
 {
 	struct stat status;
@@ -91,6 +100,14 @@ bool file_is_folder(const char *path)
 	struct stat status;
 
 	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_private(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 &&
+	       !(status.st_mode & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH));
 }
 
 bool file_is_newer(const struct stat *one, const struct stat *other)
@@ -127,7 +144,7 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 
 bool file_starts_with(const char *path, const char *magic)
 {
-	char start[16];
+	char start[64];
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 
 	if (fd < 0)
@@ -211,53 +228,4 @@ static bool remove_at(int parent, const char *name)
 bool file_remove_tree(struct diag *diag, const char *path)
 {
 	return remove_at(AT_FDCWD, path) || diag_error(diag, IN_FILE(path), "cannot remove: %m");
-}
-
-bool output_open(struct arena *arena, struct diag *diag, struct output *output, const char *path,
-                 mode_t mode)
-{
-	struct stat status;
-
-	/* Renaming over a device such as /dev/null would destroy it. */
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-		return diag_error(diag, IN_FILE(path), "cannot write: it is %s",
-		                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-	char *temporary = arena_printf(arena, "%s/.crunch-XXXXXX", path_folder(arena, path));
-	int fd = mkostemp(temporary, O_CLOEXEC);
-	if (fd < 0)
-		return diag_error(diag, IN_FILE(path), "cannot write: %m");
-	mode_t mask = umask(0);
-	umask(mask);
-	fchmod(fd, mode & ~mask);
-	*output = (struct output){ fdopen(fd, "w+"), path, temporary };
-	return true;
-}
-
-bool output_commit(struct diag *diag, struct output *output)
-{
-	bool written = fflush(output->stream) == 0 && !ferror(output->stream);
-
-	if (fclose(output->stream) == 0 && written && rename(output->temporary, output->path) == 0)
-		return true;
-	diag_error(diag, IN_FILE(output->path), "cannot write: %m");
-	unlink(output->temporary);
-	return false;
-}
-
-void output_discard(struct output *output)
-{
-	fclose(output->stream);
-	unlink(output->temporary);
-}
-
-bool file_write(struct arena *arena, struct diag *diag, const char *path, const void *bytes,
-                size_t size, mode_t mode)
-{
-	struct output output;
-
-	if (!output_open(arena, diag, &output, path, mode))
-		return false;
-	if (size)
-		fwrite(bytes, 1, size, output.stream);
-	return output_commit(diag, &output);
 }

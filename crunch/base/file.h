@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/output.h"
 
 #include <sys/stat.h>
 #include <sys/types.h>
@@ -20,15 +21,19 @@ const char *path_folder(struct arena *arena, const char *path);
 /* The running tool's folder, and an entry of the data folder that is installed with it. */
 const char *path_of_tools(struct arena *arena);
 const char *path_of_data(struct arena *arena, const char *name);
+/* One of the programs and libraries that run inside other builds. Those may ask too. */
+const char *path_of_helper(struct arena *arena, const char *name);
 
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+/* Whether others may not read the file, or enter the folder. */
+bool file_is_private(const char *path);
 /* By the times of modification. */
 bool file_is_newer(const struct stat *one, const struct stat *other);
 
 /* The contents and a NUL byte, or null with errno set: EFBIG past the limit. size may be null. */
 [[nodiscard]] char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size);
-/* A file that cannot be read fails each of these tests. magic has at most 16 bytes. */
+/* A file that cannot be read fails each of these tests. magic has at most 64 bytes. */
 bool file_starts_with(const char *path, const char *magic);
 bool file_contains(struct arena *arena, const char *path, const char *text);
 bool file_same_contents(struct arena *arena, const char *one, const char *other);
@@ -40,18 +45,3 @@ bool file_same_contents(struct arena *arena, const char *one, const char *other)
 [[nodiscard]] bool file_make_folders(struct arena *arena, struct diag *diag, const char *path);
 /* Removes a tree, read-only folders too, following no symlink. An absent one is no error. */
 [[nodiscard]] bool file_remove_tree(struct diag *diag, const char *path);
-
-/* A file being written beside its final path, which keeps its old contents until the commit. */
-struct output {
-	FILE *stream;
-	const char *path, *temporary;
-};
-
-/* The umask applies to mode. */
-[[nodiscard]] bool output_open(struct arena *arena, struct diag *diag, struct output *output,
-                               const char *path, mode_t mode);
-/* Checks every write, and renames the file into place or removes it. */
-[[nodiscard]] bool output_commit(struct diag *diag, struct output *output);
-void output_discard(struct output *output);
-[[nodiscard]] bool file_write(struct arena *arena, struct diag *diag, const char *path,
-                              const void *bytes, size_t size, mode_t mode);

@@ -146,7 +146,8 @@ bool jobs_run(struct jobs *jobs)
 			continue;
 		struct child child = *ended;
 		*ended = jobs->children.items[--jobs->children.count];
-		finish(jobs, child.task, process_wait(child.pid));
+		finish(jobs, child.task,
+		       process_finish(jobs->arena, &child.task->process, child.pid));
 	}
 	sigaction(SIGCHLD, &before, nullptr);
 	diag_progress_end(jobs->diag);

@@ -24,17 +24,56 @@ static bool is_changed(const struct words *changes, const char *entry)
 	return false;
 }
 
-static char **changed_environment(struct arena *arena, const struct words *changes)
+/* Puts first at the start of the list that the variable holds, unless the list has it. */
+static void prepend(struct arena *arena, struct words *environment, const char *variable,
+                    const char *first)
 {
-	struct words all = {};
+	const char *start = arena_printf(arena, "%s=", variable);
 
+	VEC_EACH (entry, environment) {
+		const char *rest = text_after(*entry, start);
+
+		if (rest && !strstr(rest, first))
+			*entry = arena_printf(arena, "%s%s%s%s", start, first, *rest ? ":" : "",
+			                      rest);
+		if (rest)
+			return;
+	}
+	words_add(arena, environment, arena_printf(arena, "%s%s", start, first));
+}
+
+static void preload(struct arena *arena, struct words *environment, const char *name)
+{
+	const char *library = path_of_helper(arena, name);
+
+	/* LD_PRELOAD splits at spaces, but the search path does not. */
+	if (strchr(library, ' ')) {
+		prepend(arena, environment, "LD_LIBRARY_PATH", path_folder(arena, library));
+		library = name;
+	}
+	prepend(arena, environment, "LD_PRELOAD", library);
+	prepend(arena, environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+static char **environment_of(struct arena *arena, const struct process *process)
+{
+	struct words all = {}, changes = {};
+
+	words_add_all(arena, &changes, &process->environment);
+	if (process->trace)
+		words_add(arena, &changes,
+		          arena_printf(arena, TRACE_VARIABLE "=%s", process->trace->path));
 	VEC_RESERVE(arena, &all, 1);
-	for (char **entry = environ; *entry; entry++)
-		if (!is_changed(changes, *entry))
+	for (char **entry = environ; *entry && !process->isolated; entry++)
+		if (!is_changed(&changes, *entry))
 			words_add(arena, &all, *entry);
-	VEC_EACH (change, changes)
+	VEC_EACH (change, &changes)
 		if (strchr(*change, '='))
 			words_add(arena, &all, *change);
+	if (process->trace)
+		preload(arena, &all, "trace-preload.so");
+	if (process->preload)
+		preload(arena, &all, process->preload);
 	return (char **)all.items;
 }
 
@@ -44,6 +83,8 @@ static pid_t spawn(struct arena *arena, const struct process *process, int outpu
 	posix_spawn_file_actions_t actions;
 	pid_t pid;
 
+	if (process->trace && !trace_begin(process->trace))
+		return -1;
 	posix_spawn_file_actions_init(&actions);
 	if (output >= 0) {
 		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
@@ -53,8 +94,7 @@ static pid_t spawn(struct arena *arena, const struct process *process, int outpu
 	if (process->folder)
 		posix_spawn_file_actions_addchdir_np(&actions, process->folder);
 	int cause = posix_spawnp(&pid, process->argv.items[0], &actions, nullptr,
-	                         (char **)process->argv.items,
-	                         changed_environment(arena, &process->environment));
+	                         (char **)process->argv.items, environment_of(arena, process));
 	posix_spawn_file_actions_destroy(&actions);
 	errno = cause;
 	return cause ? -1 : pid;
@@ -91,6 +131,15 @@ int process_wait(pid_t pid)
 		if (errno != EINTR)
 			return 127;
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int process_finish(struct arena *arena, const struct process *process, pid_t pid)
+{
+	int status = process_wait(pid);
+
+	if (process->trace)
+		trace_end(arena, process->trace);
+	return status;
 }
 
 static void note_tail(struct diag *diag, const char *text)
@@ -130,7 +179,7 @@ bool process_run(struct arena *arena, struct diag *diag, struct place place, con
                  const struct process *process)
 {
 	pid_t pid = process_start(arena, process);
-	int status = pid < 0 ? -1 : process_wait(pid);
+	int status = pid < 0 ? -1 : process_finish(arena, process, pid);
 
 	return status == 0 || process_report(arena, diag, place, what, process, status);
 }
@@ -140,7 +189,7 @@ char *process_output(struct arena *arena, struct diag *diag, struct place place,
 {
 	int fd = memfd_create("output", MFD_CLOEXEC);
 	pid_t pid = fd < 0 ? -1 : spawn(arena, process, fd);
-	int status = pid < 0 ? -1 : process_wait(pid);
+	int status = pid < 0 ? -1 : process_finish(arena, process, pid);
 
 	if (status != 0)
 		process_report(arena, diag, place, what, process, status);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
-#include "base/words.h"
+#include "base/trace.h"
 
 #include <sys/types.h>
 
@@ -10,6 +10,9 @@ struct process {
 	struct words argv;        /* argv[0] is searched in this process's PATH */
 	const char *folder;       /* where it runs; null for here */
 	struct words environment; /* NAME=VALUE to set, or NAME to unset */
+	bool isolated;            /* it inherits no variable, and has only those */
+	const char *preload;      /* the name of a library of ours to load into it, or null */
+	struct trace *trace;      /* filled in with what it and its children look at, or null */
 	const char *log; /* receives stdout and stderr, with no stdin; null to inherit all */
 	bool append;     /* to the log */
 };
@@ -21,6 +24,8 @@ const char *process_prepend(struct arena *arena, const char *variable, const cha
 [[nodiscard]] pid_t process_start(struct arena *arena, const struct process *process);
 /* The exit status, or 128 plus the signal. */
 int process_wait(pid_t pid);
+/* The same for a process that may have a trace, which it reads. */
+int process_finish(struct arena *arena, const struct process *process, pid_t pid);
 
 /* Reports "WHAT failed", the command, the end of the log and its path. Returns false. */
 bool process_report(struct arena *arena, struct diag *diag, struct place place, const char *what,

@@ -1,4 +1,4 @@
-/* A stamp file is NUL-terminated strings: the key's digest, then a path and its state for each. */
+/* A stamp file is NUL-terminated strings: the key's digest, then each subject and its state. */
 #include "base/stamp.h"
 
 #include "base/file.h"
@@ -6,42 +6,173 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
-enum { STATE_SIZE = 17 };
-
-static void describe(const char *path, char state[STATE_SIZE])
+static const char *hexadecimal(struct arena *arena, uint64_t hash)
 {
-	struct stat status = {};
+	char *text = arena_alloc(arena, 2 * sizeof(hash) + 1, 1);
 
-	/* The inode and ctime catch edits that restore the size and mtime. */
-	if (stat(path, &status) != 0)
-		status = (struct stat){};
-	const int64_t facts[] = { status.st_ino,         status.st_size,
-		                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-		                  status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
-	snprintf(state, STATE_SIZE, "%016" PRIx64, XXH3_64bits(facts, sizeof(facts)));
+	/* A rebuild that has nothing to do would spend a tenth of its time in printf. */
+	for (size_t i = 0; i < 2 * sizeof(hash); i++, hash >>= 4)
+		text[i] = "0123456789abcdef"[hash & 15];
+	return text;
+}
+
+/* The inode and ctime catch edits that restore the size and mtime. */
+const char *stamp_state_of(struct arena *arena, const struct stat *status)
+{
+	const int64_t facts[] = { status->st_ino,         status->st_size,
+		                  status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+		                  status->st_ctim.tv_sec, status->st_ctim.tv_nsec };
+
+	return hexadecimal(arena, XXH3_64bits(facts, sizeof(facts)));
+}
+
+const char *stamp_state(struct arena *arena, const char *subject)
+{
+	struct stat status;
+
+	if (*subject == '$') {
+		const char *value = getenv(subject + 1);
+
+		return value ? hexadecimal(arena, XXH3_64bits(value, strlen(value))) : "";
+	}
+	const char *path = *subject == '!' ? process_find(arena, subject + 1) : subject;
+	return path && stat(path, &status) == 0 ? stamp_state_of(arena, &status) : "";
+}
+
+void stamp_add_entry(struct arena *arena, struct stamp *stamp, struct stamp_entry entry)
+{
+	if (map_number(arena, &stamp->seen, entry.subject, strlen(entry.subject)) <
+	    stamp->entries.count)
+		return;
+	entry.state = entry.state ? entry.state : stamp_state(arena, entry.subject);
+	VEC_PUSH(arena, &stamp->entries, entry);
 }
 
 void stamp_add(struct arena *arena, struct stamp *stamp, const char *path)
 {
-	path = path_absolute(arena, path);
-	void **seen = map_slot(arena, &stamp->seen, path, strlen(path));
-	if (*seen)
-		return;
-	*seen = arena_alloc(arena, STATE_SIZE, 1);
-	describe(path, *seen);
-	WORDS_ADD(arena, &stamp->entries, arena_strdup(arena, path), *seen);
+	stamp_add_entry(
+		arena, stamp,
+		(struct stamp_entry){ .subject = arena_strdup(arena, path_absolute(arena, path)) });
+}
+
+static void add_named(struct arena *arena, struct stamp *stamp, char kind, const char *name)
+{
+	stamp_add_entry(arena, stamp,
+	                (struct stamp_entry){ .subject = arena_printf(arena, "%c%s", kind, name) });
 }
 
 void stamp_add_command(struct arena *arena, struct stamp *stamp, const struct words *command)
 {
 	VEC_EACH (word, command) {
-		const char *path = **word == '-' ? nullptr : process_find(arena, *word);
+		if (**word == '-' || !process_find(arena, *word))
+			continue;
+		if (strchr(*word, '/'))
+			stamp_add(arena, stamp, *word);
+		else
+			add_named(arena, stamp, '!', *word);
+	}
+}
 
-		if (path)
-			stamp_add(arena, stamp, path);
+bool stamp_ignores(const char *variable)
+{
+	return TEXT_IS(variable, "PATH", "PWD", "OLDPWD", "_", "SHLVL", "TMPDIR", "TMP", "TEMP",
+	               "TEMPDIR", "MAKE", "MAKEFLAGS", "MFLAGS", "MAKELEVEL", "LANG", "LANGUAGE",
+	               "TERM", "COLORTERM", "COLUMNS", "LINES", "NO_COLOR", "GCC_COLORS",
+	               "GCC_URLS", "TERM_URLS", "ASAN_OPTIONS", "LD_PRELOAD") ||
+	       text_after(variable, "LC_") || text_after(variable, "CRUNCH_");
+}
+
+static void add_variable(struct arena *arena, struct stamp *stamp, const char *name)
+{
+	if (!stamp_ignores(name))
+		add_named(arena, stamp, '$', name);
+}
+
+static void add_script_variables(struct arena *arena, struct stamp *stamp, const char *path)
+{
+	enum { MAX_SCRIPT_SIZE = 1 << 20 };
+
+	for (const char *at = file_read(arena, path, MAX_SCRIPT_SIZE, nullptr);
+	     at && (at = strchr(at, '$'));) {
+		at += 1 + (at[1] == '{');
+		size_t length = strspn(
+			at, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+		if (length)
+			add_variable(arena, stamp, arena_copy(arena, at, length));
+	}
+}
+
+/* What the kernel makes up changes all the time, and decides nothing. */
+static bool is_volatile(const char *path)
+{
+	return path_is_under(path, "/proc") || path_is_under(path, "/sys") ||
+	       (path_is_under(path, "/dev") && !path_is_under(path, "/dev/shm"));
+}
+
+static void add_path(struct arena *arena, struct stamp *stamp, const char *note,
+                     struct timespec started)
+{
+	const char *path = note + 1;
+	struct stat status;
+
+	if (stat(path, &status) != 0) {
+		/* What was found and is gone was temporary. One absent folder stands for all under
+		 * it. */
+		if (*note != TRACE_MISSING)
+			return;
+		for (const char *up; stat(up = path_folder(arena, path), &status) != 0 && up[1];)
+			path = up;
+		stamp_add_entry(arena, stamp, (struct stamp_entry){ path, "" });
+	} else if (S_ISREG(status.st_mode) || (S_ISDIR(status.st_mode) && *note == TRACE_LISTED)) {
+		bool changed = S_ISREG(status.st_mode) &&
+		               file_is_newer(&(struct stat){ .st_mtim = status.st_ctim },
+		                             &(struct stat){ .st_mtim = started });
+
+		stamp_add_entry(
+			arena, stamp,
+			(struct stamp_entry){ path, changed ? "changed"
+		                                            : stamp_state_of(arena, &status) });
+	}
+}
+
+static struct map search_folders(struct arena *arena)
+{
+	const char *search = getenv("PATH");
+	struct map folders = {};
+
+	for (char *rest = arena_strdup(arena, search ? search : ""), *folder;
+	     (folder = strsep(&rest, ":"));)
+		map_put(arena, &folders, path_folder(arena, path_join(arena, folder, "name")),
+		        folder);
+	return folders;
+}
+
+void stamp_add_trace(struct arena *arena, struct stamp *stamp, const struct trace *trace,
+                     const char *skipped)
+{
+	struct map written = {}, searched = search_folders(arena);
+
+	VEC_EACH (note, &trace->notes)
+		if (**note == TRACE_WRITTEN)
+			map_put(arena, &written, *note + 1, *note);
+	VEC_EACH (note, &trace->notes) {
+		const char *text = *note + 1;
+
+		if (**note == TRACE_VARIABLE_READ)
+			add_variable(arena, stamp, text);
+		if (**note == TRACE_VARIABLE_READ || *text != '/' || map_get(&written, text) ||
+		    is_volatile(text) ||
+		    (skipped && (path_is_under(text, skipped) || path_is_under(skipped, text))))
+			continue;
+		if (**note == TRACE_SCRIPT)
+			add_script_variables(arena, stamp, text);
+		/* Another PATH may lead to the same programs, and the same PATH to others. */
+		bool is_searched = map_get(&searched, path_folder(arena, text));
+		if (is_searched && *path_base(text))
+			add_named(arena, stamp, '!', path_base(text));
+		add_path(arena, stamp, *note, trace->started);
 	}
 }
 
@@ -66,24 +197,53 @@ bool stamp_write(struct arena *arena, struct diag *diag, const struct stamp *sta
 		return false;
 	fprintf(output.stream, "%s%c", stamp_digest(arena, key), 0);
 	VEC_EACH (entry, &stamp->entries)
-		fprintf(output.stream, "%s%c", *entry, 0);
+		fprintf(output.stream, "%s%c%s%c", entry->subject, 0, entry->state, 0);
 	return output_commit(diag, &output);
+}
+
+/* Reads the entry after the string at *at, if the text that ends at end has another. */
+static bool next_entry(const char **at, const char *end, struct stamp_entry *entry)
+{
+	entry->subject = *at + strlen(*at) + 1;
+	if (entry->subject >= end)
+		return false;
+	const char *state = entry->subject + strlen(entry->subject) + 1;
+	entry->state = state < end ? state : "cut short";
+	*at = state < end ? state : end;
+	return true;
+}
+
+void stamp_include(struct arena *arena, struct stamp *stamp, const char *path)
+{
+	size_t size;
+	const char *text = file_read(arena, path, SIZE_MAX, &size), *at = text;
+
+	for (struct stamp_entry entry; text && next_entry(&at, text + size, &entry);)
+		stamp_add_entry(arena, stamp, entry);
+}
+
+bool stamp_is_fresh_among(struct arena *arena, struct map *known, const char *path,
+                          const struct words *key)
+{
+	size_t size;
+	const char *text = file_read(arena, path, SIZE_MAX, &size), *at = text;
+
+	if (!text || strcmp(text, stamp_digest(arena, key)) != 0)
+		return false;
+	for (struct stamp_entry entry; next_entry(&at, text + size, &entry);) {
+		void *alone = nullptr,
+		     **state = known ? map_slot(arena, known, entry.subject, strlen(entry.subject))
+		                     : &alone;
+
+		if (!*state)
+			*state = (void *)stamp_state(arena, entry.subject);
+		if (strcmp(*state, entry.state) != 0)
+			return false;
+	}
+	return true;
 }
 
 bool stamp_is_fresh(struct arena *arena, const char *path, const struct words *key)
 {
-	size_t size;
-	const char *text = file_read(arena, path, SIZE_MAX, &size);
-
-	if (!text || strcmp(text, stamp_digest(arena, key)) != 0)
-		return false;
-	for (const char *at = text + strlen(text) + 1; at < text + size; at += strlen(at) + 1) {
-		char state[STATE_SIZE];
-
-		describe(at, state);
-		at += strlen(at) + 1;
-		if (at >= text + size || strcmp(at, state) != 0)
-			return false;
-	}
-	return true;
+	return stamp_is_fresh_among(arena, nullptr, path, key);
 }

@@ -21,6 +21,16 @@ void words_add_list(struct arena *arena, struct words *words, const char *const 
 		words_add(arena, words, *list++);
 }
 
+static int by_text(const void *one, const void *other)
+{
+	return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+void words_sort(struct words *words)
+{
+	VEC_SORT(words, by_text);
+}
+
 bool words_contain(const struct words *words, const char *word)
 {
 	VEC_EACH (item, words)

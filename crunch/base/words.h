@@ -12,6 +12,7 @@ void words_add_list(struct arena *arena, struct words *words, const char *const 
 #define WORDS_ADD(arena, words, ...)                                                               \
 	words_add_list(arena, words, (const char *const[]){ __VA_ARGS__, nullptr })
 
+void words_sort(struct words *words);
 bool words_contain(const struct words *words, const char *word);
 char *words_join(struct arena *arena, const struct words *words, const char *separator);
 /* Splits at white space, honouring quotes and backslashes as a shell does, with no expansion. */

@@ -1,8 +1,8 @@
 #include "capture/compile.h"
 
 #include "base/file.h"
-#include "capture/depends.h"
 #include "config/sources.h"
+#include "driver/arguments.h"
 #include "package/rule.h"
 
 #include <stdint.h>
@@ -13,7 +13,6 @@ struct compilation {
 	struct workshop *workshop;
 	const char *source, *object, *rule, *stamp;
 	struct words key;
-	struct timespec queued;
 };
 
 bool compile_has_cxx(const struct words *sources)
@@ -40,16 +39,6 @@ struct words compile_driver(struct workshop *workshop, struct place place, bool 
 	return driver;
 }
 
-struct words compile_cflags(struct workshop *workshop, bool cxx)
-{
-	struct words flags = {};
-
-	VEC_EACH (flag, &workshop->config->cflags)
-		if (!text_after(*flag, "-std=") || (strstr(*flag, "++") != nullptr) == cxx)
-			words_add(workshop->arena, &flags, *flag);
-	return flags;
-}
-
 static void add_prefix_map(struct arena *arena, struct words *argv, const char *folder)
 {
 	words_add(arena, argv, arena_printf(arena, "-ffile-prefix-map=%s=.", folder));
@@ -61,7 +50,10 @@ static void add_flags(struct workshop *workshop, const struct unit *unit, bool c
 	struct arena *arena = workshop->arena;
 	const char *here = path_folder(arena, path_absolute(arena, "."));
 	struct words ours = toolchain_crunch_flags(arena, here, cxx || unit->unwinding);
-	struct words theirs = compile_cflags(workshop, cxx);
+	/* Dependency files would be of no use to anyone in our folder, and would displace ours. */
+	struct words theirs = arguments_select(arena, &workshop->config->cflags, ~KIND(DEPENDENCY));
+
+	theirs = arguments_for_language(arena, &theirs, cxx);
 
 	words_add_all(arena, argv, &ours);
 	VEC_EACH (folder, &workshop->library_folders)
@@ -80,7 +72,6 @@ static bool finish(struct jobs *, const struct task *task, int)
 	const struct compilation *compilation = task->context;
 	struct workshop *workshop = compilation->workshop;
 	struct arena *arena = workshop->arena;
-	struct words rule = rule_read(arena, compilation->rule, nullptr);
 	const char *warnings = file_read(arena, task->process.log, SIZE_MAX, nullptr);
 	struct stamp stamp = {};
 
@@ -88,21 +79,12 @@ static bool finish(struct jobs *, const struct task *task, int)
 		diag_warning(workshop->diag, task->place, "from %s:", task->what);
 		diag_note(workshop->diag, "%.4000s", warnings);
 	}
-	/* Assembly that is not preprocessed gets no rule. */
-	if (rule.count < 2) {
-		rule = (struct words){};
-		WORDS_ADD(arena, &rule, compilation->object, compilation->source);
-	}
-	rule.items[1] = compilation->source;
+	stamp_add_trace(arena, &stamp, task->process.trace, nullptr);
+	rule_stamp(arena, &stamp, compilation->rule);
+	stamp_add(arena, &stamp, compilation->source);
 	stamp_add(arena, &stamp, workshop->toolchain->stamp);
 	stamp_add(arena, &stamp, compilation->object);
-	stamp_add_command(arena, &stamp,
-	                  &(struct words){ .items = task->process.argv.items, .count = 1 });
-	VEC_EACH (word, &task->process.argv)
-		if (**word == '@')
-			stamp_add(arena, &stamp, *word + 1);
-	return !depends_stamp(arena, &stamp, &rule, &task->process.argv, compilation->queued) ||
-	       stamp_write(arena, workshop->diag, &stamp, compilation->stamp, &compilation->key);
+	return stamp_write(arena, workshop->diag, &stamp, compilation->stamp, &compilation->key);
 }
 
 static void queue(struct workshop *workshop, const struct unit *unit, const struct words *command,
@@ -121,10 +103,10 @@ static void queue(struct workshop *workshop, const struct unit *unit, const stru
 		WORDS_ADD(arena, argv, "-MD", "-MF", compilation->rule, "-MT", "object");
 	WORDS_ADD(arena, argv, "-c", source, "-o", object);
 	words_add_all(arena, &compilation->key, argv);
-	if (stamp_is_fresh(arena, compilation->stamp, &compilation->key))
+	if (stamp_is_fresh_among(arena, &workshop->states, compilation->stamp, &compilation->key))
 		return;
 	unlink(compilation->stamp);
-	clock_gettime(CLOCK_REALTIME, &compilation->queued);
+	task.process.trace = trace_new(arena, arena_printf(arena, "%s.trace", object));
 	task.what = arena_printf(arena, "compiling %s", source + strlen(unit->root) + 1);
 	task.process.log = arena_printf(arena, "%s.log", object);
 	/* The compiler would record this spelling of the folder, which no prefix map matches. */

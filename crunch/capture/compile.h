@@ -18,5 +18,3 @@ struct unit {
 bool compile_has_cxx(const struct words *sources);
 /* The C or the C++ driver. Empty after reporting that there is none. */
 struct words compile_driver(struct workshop *workshop, struct place place, bool cxx);
-/* The config's cflags, less a -std= that is meant for the other language. */
-struct words compile_cflags(struct workshop *workshop, bool cxx);

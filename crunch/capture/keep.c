@@ -7,25 +7,22 @@
 
 #include <string.h>
 
-/* The linker names each file that it opens, which tells what the result depends on. */
 static bool join_objects(struct workshop *workshop, const struct config_program *program,
-                         const struct words *command, struct stamp *stamp)
+                         const struct words *command, const char *object, struct stamp *stamp)
 {
 	struct arena *arena = workshop->arena;
-	const char *what = arena_printf(arena, "joining the objects of %s", program->name);
-	char *rest = process_output(arena, workshop->diag, program->place, what,
-	                            &(struct process){ .argv = *command });
+	struct process process = {
+		.argv = *command, .trace = trace_new(arena, arena_printf(arena, "%s.trace", object))
+	};
 
-	if (!rest)
+	VEC_EACH (word, command)
+		if (**word != '-' && *word != object)
+			stamp_add(arena, stamp, *word);
+	if (!process_output(arena, workshop->diag, program->place,
+	                    arena_printf(arena, "joining the objects of %s", program->name),
+	                    &process))
 		return false;
-	while (rest) {
-		char *line = strsep(&rest, "\n");
-
-		if (!file_is_regular(line))
-			line[strcspn(line, "(")] = '\0';
-		if (file_is_regular(line))
-			stamp_add(arena, stamp, line);
-	}
+	stamp_add_trace(arena, stamp, process.trace, nullptr);
 	return true;
 }
 
@@ -60,7 +57,7 @@ static struct words join_command(struct workshop *workshop, const struct words *
 	VEC_EACH (flag, &flags)
 		if (text_after(*flag, "-flto") && !workshop->toolchain->clang)
 			words_add(arena, &command, "-flinker-output=nolto-rel");
-	WORDS_ADD(arena, &command, "-r", "-nostdlib", "-static", "-Wl,--trace", "-o", object);
+	WORDS_ADD(arena, &command, "-r", "-nostdlib", "-static", "-o", object);
 	words_add_all(arena, &command, inputs);
 	return command;
 }
@@ -81,7 +78,7 @@ const char *keep_make_archive(struct workshop *workshop, const struct config_pro
 	if (!folder)
 		return nullptr;
 	if (!stamp_is_fresh(arena, stamp_path, &key)) {
-		if (!join_objects(workshop, program, &command, &stamp) ||
+		if (!join_objects(workshop, program, &command, object, &stamp) ||
 		    !hide_the_rest(workshop, program, object))
 			return nullptr;
 		stamp_add(arena, &stamp, object);

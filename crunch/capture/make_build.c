@@ -3,9 +3,9 @@
  * flags, compiler and unlisted headers, so first we take away the objects that those have spoilt.
  */
 #include "base/file.h"
-#include "capture/depends.h"
 #include "capture/made.h"
 #include "capture/make_run.h"
+#include "package/journal.h"
 
 #include <fcntl.h>
 #include <stdint.h>
@@ -73,11 +73,12 @@ static bool invalidate(struct make_run *run, struct make_object *object)
 	       file_make_folders(arena, workshop->diag, path_folder(arena, object->path));
 }
 
-static bool record(struct make_run *run, const struct make_object *object, const struct map *rules)
+static bool record(struct make_run *run, const struct make_object *object,
+                   const struct map *compiles)
 {
 	struct workshop *workshop = run->workshop;
 	struct arena *arena = workshop->arena;
-	const struct make_note *note = map_get(rules, path_real(arena, object->path));
+	const struct journal_compile *compile = map_get(compiles, path_real(arena, object->path));
 	struct stamp stamp = {};
 
 	if (!made_record(arena, workshop->diag, workshop->work, object->path))
@@ -86,9 +87,9 @@ static bool record(struct make_run *run, const struct make_object *object, const
 	stamp_add(arena, &stamp, workshop->toolchain->stamp);
 	VEC_EACH (makefile, &run->makefiles)
 		stamp_add(arena, &stamp, *makefile);
-	return (note && !depends_stamp(arena, &stamp, &note->rule, &workshop->config->cflags,
-	                               note->started)) ||
-	       stamp_write(arena, workshop->diag, &stamp, stamp_of(run, object), &run->key);
+	for (size_t i = 0; compile && i < compile->reads.count; i++)
+		stamp_add_entry(arena, &stamp, compile->reads.items[i]);
+	return stamp_write(arena, workshop->diag, &stamp, stamp_of(run, object), &run->key);
 }
 
 /* Programs that share a folder can each build the same object their own way, so we link a copy. */
@@ -145,15 +146,19 @@ static bool finish(struct jobs *, const struct task *task, int status)
 	struct workshop *workshop = run->workshop;
 	bool ok = status == 0 || process_report(workshop->arena, workshop->diag, task->place,
 	                                        task->what, &task->process, status);
-	struct map rules = make_shim_read_rules(workshop->arena, run->folder);
+	struct journal journal = journal_read(workshop->arena, run->folder);
+	struct map compiles = {};
 
+	VEC_EACH (compile, &journal.compiles)
+		map_put(workshop->arena, &compiles, path_real(workshop->arena, compile->target),
+		        compile);
 	VEC_EACH (object, &run->objects) {
 		struct timespec mtime = mtime_of(object->path);
 
 		if (object->aged && same_time(mtime, long_ago))
 			set_mtime(object->path, object->mtime);
 		else if (file_is_regular(object->path) && !same_time(mtime, object->mtime))
-			ok = record(run, object, &rules) && ok;
+			ok = record(run, object, &compiles) && ok;
 	}
 	return ok && add_results(run);
 }

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool add_makefile(struct make_run *run, const char *name, const char *text,
                          struct words *argv)
@@ -19,9 +20,10 @@ static void set_environment(const struct make_run *run, struct words *environmen
 {
 	struct arena *arena = run->workshop->arena;
 
-	/* The shims add the flags, and an outer make's settings are not this one's. */
+	/* The recorder adds the flags, and an outer make's settings are not this one's. */
 	WORDS_ADD(arena, environment, "CFLAGS", "LDFLAGS", "MAKELEVEL", "MFLAGS", "MAKEOVERRIDES",
-	          "MAKEOBJDIRPREFIX", "MAKE", "PWD", run->shims.path,
+	          "MAKEOBJDIRPREFIX", "MAKE", "PWD",
+	          process_prepend(arena, "PATH", path_join(arena, run->folder, "bin")),
 	          arena_printf(arena, "CRUNCH_FOLDER=%s", run->folder));
 	if (run->tool->kind == MAKE_GNU)
 		words_add(arena, environment, jobs_makeflags(run->workshop->jobs));
@@ -66,7 +68,7 @@ bool make_run_prepare(struct make_run *run, const char *rules, const char *verb,
 	WORDS_ADD(arena, argv, "-f", makefile);
 	if (!add_makefile(run, arena_printf(arena, "%s.mk", verb), rules, argv))
 		return false;
-	words_add_all(arena, argv, &run->shims.variables);
+	WORDS_ADD(arena, argv, "CC=" RECORDER_CC, "CXX=" RECORDER_CXX);
 	if (options->dialect == DIALECT_NETBSD)
 		words_add(arena, argv, "CRUNCHEDPROG=1");
 	make_tool_add_options(arena, run->tool, &options->make_args, argv);
@@ -109,6 +111,30 @@ static void note_makefiles(struct make_run *run, const char *make_folder)
 	}
 }
 
+/* A makefile can read any variable, in any rule. Those that it never mentions cannot matter. */
+static void add_variables(struct make_run *run)
+{
+	struct arena *arena = run->workshop->arena;
+	struct map mentioned = {};
+	struct words entries = {};
+
+	VEC_EACH (path, &run->makefiles)
+		for (char *rest = file_read(arena, *path, SIZE_MAX, nullptr);
+		     rest && (rest = strchr(rest, '$'));) {
+			rest += strspn(rest, "$({");
+			*map_slot(arena, &mentioned, rest, strcspn(rest, " \t\n\\\"'$(){}:;,/=")) =
+				rest;
+		}
+	for (char **entry = environ; *entry; entry++) {
+		const char *name = arena_copy(arena, *entry, strcspn(*entry, "="));
+
+		if (map_get(&mentioned, name) && !stamp_ignores(name))
+			words_add(arena, &entries, *entry);
+	}
+	words_sort(&entries);
+	words_add_all(arena, &run->key, &entries);
+}
+
 static bool finish(struct jobs *, const struct task *task, int)
 {
 	struct make_run *run = task->context;
@@ -121,7 +147,8 @@ static bool finish(struct jobs *, const struct task *task, int)
 	words_add_all(arena, &run->key, &task->process.argv);
 	words_add_all(arena, &run->key, &workshop->config->options.make_lines);
 	words_add_all(arena, &run->key, &flags);
-	words_add(arena, &run->key, run->shims.text);
+	words_add_all(arena, &run->key, &run->settings);
+	add_variables(run);
 	if (!run->names.count)
 		run->names = read_answer(run, "objects", "\n");
 	if (!run->names.count && !program->objvar) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "capture/locate.h"
-#include "capture/make_shim.h"
 #include "capture/make_tool.h"
 
 #include <time.h>
+
+#define RECORDER_CC "crunch-cc"
+#define RECORDER_CXX "crunch-c++"
 
 struct make_object {
 	const char *name, *path;
@@ -26,7 +28,7 @@ struct make_run {
 		OBJDIR_SHARED,  /* the source folder or -o's, where others may have built too */
 		OBJDIR_NAMED,   /* the user's choice, where objects that lie ready are trusted */
 	} objdir_kind;
-	struct make_shims shims;
+	struct words settings;  /* of the recorder, which stands in for the compiler */
 	struct words names;     /* of the objects */
 	struct words makefiles; /* all that make reads */
 	struct words key;       /* everything but files that decides the objects */

@@ -5,8 +5,11 @@
 #include "capture/made.h"
 #include "capture/make_run.h"
 #include "config/sources.h"
+#include "package/journal.h"
+#include "package/notes.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_MAKEFILE_BYTES = 64 << 20 };
 
@@ -107,6 +110,31 @@ static struct words choose_flags(const struct make_run *run, bool unwinding)
 	return flags;
 }
 
+/* Our flags go before the makefile's own, and the config's after them. */
+static bool prepare_recorder(struct make_run *run, const struct words *flags)
+{
+	struct workshop *workshop = run->workshop;
+	struct arena *arena = workshop->arena;
+	const char *bin = path_join(arena, run->folder, "bin");
+
+	if (strchr(bin, ':')) {
+		diag_error(workshop->diag, IN_FILE(workshop->work),
+		           "makefiles cannot be run from a work folder with ':' in its path");
+		diag_note(workshop->diag, "choose another with --work DIR");
+		return false;
+	}
+	notes_add(arena, &run->settings, SETTING_MODE, "objects");
+	notes_add_all(arena, &run->settings, SETTING_CC, &workshop->toolchain->cc);
+	notes_add_all(arena, &run->settings, SETTING_CXX, &workshop->toolchain->cxx);
+	notes_add_all(arena, &run->settings, SETTING_BEFORE, flags);
+	notes_add_all(arena, &run->settings, SETTING_AFTER, &workshop->config->cflags);
+	unlink(path_join(arena, run->folder, "journal"));
+	return journal_prepare(arena, workshop->diag, run->folder, &run->settings) &&
+	       file_make_folders(arena, workshop->diag, bin) &&
+	       file_symlink(workshop->diag, "../recorder", path_join(arena, bin, RECORDER_CC)) &&
+	       file_symlink(workshop->diag, "../recorder", path_join(arena, bin, RECORDER_CXX));
+}
+
 struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makefiles,
                               const struct config_program *program, const struct origin *origin)
 {
@@ -129,13 +157,11 @@ struct make_run *makefile_add(struct workshop *workshop, struct makefiles *makef
 	    !toolchain_require(workshop->diag, program->place, workshop->toolchain) ||
 	    !choose_objdir(run, language))
 		return nullptr;
-	struct words c_flags =
+	struct words flags =
 		choose_flags(run, workshop->has_cxx || compile_has_cxx(&sources) ||
 	                                  strstr(run->text, ".cc") || strstr(run->text, ".cpp"));
-	struct words cxx_flags = choose_flags(run, true);
 	bool known = workshop->config->options.prebuilt && run->names.count;
-	if (!make_shim_write(workshop, run->folder, &c_flags, &cxx_flags, &run->shims) ||
-	    !(known || make_run_probe(run)))
+	if (!prepare_recorder(run, &flags) || !(known || make_run_probe(run)))
 		return nullptr;
 	VEC_PUSH(arena, &makefiles->runs, run);
 	return run;
@@ -182,5 +208,5 @@ const struct words *makefile_objects(const struct make_run *run)
 
 bool makefile_used_cxx(const struct make_run *run)
 {
-	return make_shim_compiled_cxx(run->workshop->arena, run->folder);
+	return file_is_regular(path_join(run->workshop->arena, run->folder, CXX_USED));
 }

@@ -12,6 +12,7 @@ struct workshop {
 	const struct toolchain *toolchain;
 	const char *work;
 	struct jobs *jobs;
+	struct map states;            /* of files, while compiles are being queued */
 	struct words library_folders; /* folders of sources among the libraries, absolute */
 	bool has_cxx;                 /* some program is C++, so libraries need unwind tables */
 };

@@ -5,31 +5,15 @@
 
 #include <string.h>
 
-/* NAME.c may well be the source of NAME. Ours and BSD's both say who wrote them. */
-static bool name_by_default(struct arena *arena, struct diag *diag, const char **path,
-                            const char *name, char flag)
-{
-	if (*path)
-		return true;
-	*path = name;
-	if (!file_is_regular(name) || file_contains(arena, name, "by crunchgen"))
-		return true;
-	diag_error(diag, IN_FILE(name),
-	           "this output would replace a file that crunchgen did not write");
-	diag_note(diag, "remove it, or name the output with -%c FILE", flag);
-	return false;
-}
-
 static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_request *request,
                          const struct config *config)
 {
 	if (!request->binary)
 		request->binary = config->name;
-	if (!request->step && (!name_by_default(arena, diag, &request->makefile,
-	                                        arena_printf(arena, "%s.mk", config->name), 'm') ||
-	                       !name_by_default(arena, diag, &request->c_file,
-	                                        arena_printf(arena, "%s.c", config->name), 'c')))
-		return false;
+	if (!request->makefile && !request->step)
+		request->makefile = arena_printf(arena, "%s.mk", config->name);
+	if (!request->c_file && !request->step)
+		request->c_file = arena_printf(arena, "%s.c", config->name);
 	const char *outputs[] = { request->binary, request->makefile, request->c_file };
 	const char *header = request->options.header;
 
@@ -46,6 +30,13 @@ static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_requ
 			diag_note(diag, "name another with -%c FILE", "emc"[i]);
 			return false;
 		}
+		/* NAME.c may well be the source of NAME. Ours and BSD's both say who wrote them. */
+		if (i && !output_may_replace(diag, path,
+		                             i == 1 ? "generated makefile" : "generated C file",
+		                             file_is_regular(path) &&
+		                                     file_contains(arena, path, "by crunchgen"),
+		                             nullptr))
+			return false;
 	}
 	return true;
 }
@@ -61,13 +52,6 @@ static bool check_programs(struct arena *arena, struct diag *diag,
 
 		if (!origin.kind && !config->packages.count && !config->links.count)
 			locate_report(arena, diag, config, program);
-		VEC_EACH (source, &origin.sources) {
-			if (!path_same(*source, request->c_file))
-				continue;
-			diag_error(diag, IN_FILE(request->c_file),
-			           "this output would replace a source of '%s'", program->name);
-			diag_note(diag, "name another with -c FILE");
-		}
 	}
 	if (request->options.header && !file_is_regular(request->options.header))
 		diag_error(diag, IN_FILE(request->options.header), "there is no such makefile");

@@ -1,7 +1,6 @@
 #include "cli/job.h"
 
 #include "base/file.h"
-#include "config/sources.h"
 
 #include <bsd/stdlib.h>
 
@@ -33,18 +32,6 @@ bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *arg
 	}
 }
 
-/* What a binary at the path would destroy, or null. */
-static const char *what_is_at(const struct config *config, const char *path)
-{
-	if (file_is_folder(path))
-		return "a folder";
-	if (config_has_file(config, path))
-		return "its own config";
-	bool is_source = sources_language(path) != LANGUAGE_NONE && file_is_regular(path) &&
-	                 !file_starts_with(path, "\177ELF");
-	return is_source ? "a source file" : nullptr;
-}
-
 bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path)
 {
 	struct pipeline_options *options = &job->options;
@@ -54,9 +41,9 @@ bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const 
 		return false;
 	if (!options->output)
 		options->output = job->config->name;
-	const char *victim = what_is_at(job->config, options->output);
-	if (victim) {
-		diag_error(diag, IN_FILE(options->output), "the binary would replace %s", victim);
+	if (file_is_folder(options->output) || config_has_file(job->config, options->output)) {
+		diag_error(diag, IN_FILE(options->output), "the binary would replace %s",
+		           file_is_folder(options->output) ? "a folder" : "its own config");
 		diag_note(diag, "name another output with -o FILE");
 		return false;
 	}

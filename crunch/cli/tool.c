@@ -1,5 +1,7 @@
 #include "cli/tool.h"
 
+#include "base/output.h"
+
 #include <string.h>
 
 int tool_run(const char *title, const struct command *command, int argc, char **argv)
@@ -8,6 +10,7 @@ int tool_run(const char *title, const struct command *command, int argc, char **
 	struct diag diag = { .stream = stderr };
 	int status = STATUS_OK;
 
+	output_clean_up_on_signals();
 	argv[0] = (char *)title; /* for getopt's messages */
 	if (argc > 1 && strcmp(argv[1], "--help") == 0)
 		printf("usage: %s %s\n\n%s", title, command->synopsis, command->help);

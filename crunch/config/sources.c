@@ -22,11 +22,6 @@ enum language sources_language(const char *path)
 	return LANGUAGE_NONE;
 }
 
-static int compare_paths(const void *one, const void *other)
-{
-	return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
 struct words sources_in(struct arena *arena, const char *folder)
 {
 	struct words sources = {};
@@ -39,7 +34,7 @@ struct words sources_in(struct arena *arena, const char *folder)
 		    sources_language(entry->d_name) != LANGUAGE_NONE)
 			words_add(arena, &sources, path_join(arena, folder, entry->d_name));
 	closedir(stream);
-	VEC_SORT(&sources, compare_paths);
+	words_sort(&sources);
 	return sources;
 }
 

@@ -202,6 +202,16 @@ struct words arguments_select(struct arena *arena, const struct words *words, ui
 	return chosen;
 }
 
+struct words arguments_for_language(struct arena *arena, const struct words *flags, bool cxx)
+{
+	struct words kept = {};
+
+	VEC_EACH (flag, flags)
+		if (!text_after(*flag, "-std=") || (strstr(*flag, "++") != nullptr) == cxx)
+			words_add(arena, &kept, *flag);
+	return kept;
+}
+
 void argument_add(struct arena *arena, struct words *words, const struct argument *argument)
 {
 	if (argument->language)

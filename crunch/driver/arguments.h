@@ -60,6 +60,8 @@ void argument_add_for_linker(struct arena *arena, struct words *words,
 
 /* The words of the arguments whose kinds are in the set, as in KIND(FLAG) | KIND(LINK). */
 struct words arguments_select(struct arena *arena, const struct words *words, uint32_t kinds);
+/* The flags, less a -std= that is meant for the other language. */
+struct words arguments_for_language(struct arena *arena, const struct words *flags, bool cxx);
 #define KIND(name) (1U << ARGUMENT_##name)
 /* The flags that cannot be for a compile alone, and those that only a link reads. */
 constexpr uint32_t KINDS_GENERAL = KIND(FLAG) | KIND(TOOLCHAIN) | KIND(PROCESSOR);

@@ -1,5 +1,7 @@
 #include "elf/executable.h"
 
+#include "base/words.h"
+
 #include <fcntl.h>
 #include <gelf.h>
 #include <inttypes.h>
@@ -100,6 +102,46 @@ const char *executable_section(const struct executable *executable, const char *
 	return nullptr;
 }
 
+/* Strip removes or adds these, and changing a run path rewrites the interpreter's. */
+static bool comes_and_goes(const char *name)
+{
+	return text_after(name, ".debug") || text_after(name, ".zdebug") ||
+	       text_after(name, ".gnu") || text_after(name, ".stab") ||
+	       TEXT_IS(name, ".comment", ".interp", ".gdb_index", ".GCC.command.line", ".ctf",
+	               ".SUNW_ctf", ".BTF");
+}
+
+/* All other contents that a program could read: any other section, and bytes put after the file. */
+static uint64_t digest_rest(const struct executable *executable)
+{
+	GElf_Ehdr file;
+	GElf_Shdr header;
+	size_t names, count;
+	uint64_t hash = 0;
+
+	if (!gelf_getehdr(executable->elf, &file) ||
+	    elf_getshdrstrndx(executable->elf, &names) != 0 ||
+	    elf_getshdrnum(executable->elf, &count) != 0)
+		return 0;
+	uint64_t end = file.e_shoff + count * file.e_shentsize;
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(executable->elf, section));) {
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
+		    !holds(executable, header.sh_offset, header.sh_size))
+			continue;
+		const char *name = elf_strptr(executable->elf, names, header.sh_name);
+		end = header.sh_offset + header.sh_size > end ? header.sh_offset + header.sh_size
+		                                              : end;
+		if (name && !comes_and_goes(name) &&
+		    (header.sh_type == SHT_PROGBITS || header.sh_type == SHT_INIT_ARRAY ||
+		     header.sh_type == SHT_FINI_ARRAY))
+			hash += XXH3_64bits(executable->bytes + header.sh_offset, header.sh_size) *
+			        (header.sh_size != 0);
+	}
+	return end < executable->size
+	               ? hash + XXH3_64bits(executable->bytes + end, executable->size - end)
+	               : hash;
+}
+
 const char *executable_digest(struct arena *arena, const char *path)
 {
 	static const char *const names[] = { ".text", ".rodata", ".data.rel.ro", ".data" };
@@ -116,6 +158,7 @@ const char *executable_digest(struct arena *arena, const char *path)
 		if (bytes)
 			hash = XXH3_64bits_withSeed(bytes, size, hash);
 	}
+	uint64_t rest = has_code ? digest_rest(executable) : 0;
 	arena_free(scratch);
-	return has_code ? arena_printf(arena, "%016" PRIx64, hash) : nullptr;
+	return has_code ? arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash, rest) : nullptr;
 }

@@ -14,6 +14,8 @@
 constexpr uint32_t TABLE_ABSOLUTE = UINT32_MAX;
 constexpr uint32_t TABLE_COMMON = UINT32_MAX - 1;
 
+constexpr uint32_t TABLE_CREL = 0x40000014; /* SHT_CREL */
+
 struct table_reloc {
 	uint64_t offset;
 	int64_t addend; /* 0 where the machine keeps addends in place */
@@ -24,7 +26,7 @@ struct table_section {
 	const char *name;
 	uint32_t type, link, info;
 	uint64_t flags, size, align, entry_size;
-	const uint8_t *bytes; /* null for SHT_NOBITS, and for a compression we cannot undo */
+	const uint8_t *bytes;           /* null for SHT_NOBITS */
 	VEC(struct table_reloc) relocs; /* those that patch this section */
 };
 
@@ -39,6 +41,7 @@ struct tables {
 	uint16_t type, machine;
 	uint8_t word; /* 4 or 8 */
 	bool big_endian;
+	bool has_rel, has_rela; /* relocations without addends, and with them */
 	uint32_t flags;
 	VEC(struct table_section) sections; /* entry 0 of both is the null one */
 	VEC(struct table_symbol) symbols;   /* of a shared library, the dynamic ones */

@@ -2,6 +2,7 @@
 
 #include <gelf.h>
 #include <string.h>
+#include <zstd.h>
 
 struct reader {
 	struct arena *arena;
@@ -21,28 +22,46 @@ static Elf_Data *section_data(struct reader *reader, size_t index)
 	return elf_getdata(elf_getscn(reader->elf, index), nullptr);
 }
 
-static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_section *section)
+/* libelf 0.188 knows zlib only. */
+static bool inflate(struct reader *reader, Elf_Scn *scn, struct table_section *section)
 {
-	bool compressed = section->flags & SHF_COMPRESSED;
+	enum { COMPRESS_ZSTD = 2, MAX_RATIO = 40000 };
+	size_t header_size = gelf_fsize(reader->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	const Elf_Data *raw = elf_rawdata(scn, nullptr), *plain;
 	GElf_Chdr header;
 
+	if (section->flags & SHF_ALLOC)
+		return fail(reader, "a loaded section is compressed");
+	if (!raw || !gelf_getchdr(scn, &header) || header.ch_size / MAX_RATIO > section->size ||
+	    header.ch_size > INT32_MAX)
+		return fail(reader, "a compressed section is damaged");
+	void *bytes = arena_alloc(reader->arena, header.ch_size + 1, 1);
+	section->bytes = bytes;
+	section->size = header.ch_size;
+	if (header.ch_type == COMPRESS_ZSTD)
+		return ZSTD_decompress(bytes, header.ch_size,
+		                       (const char *)raw->d_buf + header_size,
+		                       raw->d_size - header_size) == header.ch_size ||
+		       fail(reader, "a compressed section is damaged");
+	if (elf_compress(scn, 0, 0) < 0 || !(plain = elf_getdata(scn, nullptr)) ||
+	    plain->d_size != header.ch_size)
+		return fail(reader, "a section is compressed in an unknown way, or damaged");
+	if (header.ch_size)
+		memcpy(bytes, plain->d_buf, header.ch_size);
+	return true;
+}
+
+static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_section *section)
+{
 	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
 		return true;
-	if (compressed) {
-		if (section->flags & SHF_ALLOC)
-			return fail(reader, "a loaded section is compressed");
-		/* Only debug information is compressed, and the build can do without it. */
-		if (!gelf_getchdr(scn, &header) || header.ch_size / 1000 > section->size ||
-		    elf_compress(scn, 0, 0) < 0)
-			return true;
-	}
-	Elf_Data *data = compressed ? elf_getdata(scn, nullptr) : elf_rawdata(scn, nullptr);
+	if (section->flags & SHF_COMPRESSED)
+		return inflate(reader, scn, section);
+	Elf_Data *data = elf_rawdata(scn, nullptr);
 	if (!data && section->size)
 		return fail(reader, "a section runs past the end of the file");
 	section->size = data ? data->d_size : 0;
 	section->bytes = section->size ? data->d_buf : (const uint8_t *)"";
-	if (compressed)
-		section->bytes = arena_copy(reader->arena, section->bytes, section->size);
 	return true;
 }
 
@@ -126,7 +145,8 @@ static bool read_symbols(struct reader *reader)
 			section = TABLE_ABSOLUTE;
 		else if (symbol.st_shndx == SHN_COMMON || symbol.st_shndx == SHN_LOPROC + 2)
 			section = TABLE_COMMON; /* the second is x86-64's large common */
-		else if (section >= tables->sections.count)
+		else if (section >= tables->sections.count ||
+		         (symbol.st_shndx >= SHN_LORESERVE && symbol.st_shndx != SHN_XINDEX))
 			return fail(reader, "a symbol is in a section that does not exist");
 		if (symbol.st_name > names_size)
 			return fail(reader, "a symbol's name is outside the string table");
@@ -136,6 +156,61 @@ static bool read_symbols(struct reader *reader)
 		                                symbol.st_other });
 	}
 	return true;
+}
+
+static bool add_reloc(struct reader *reader, struct table_section *target, struct table_reloc reloc)
+{
+	if (reloc.symbol >= reader->tables->symbols.count || reloc.offset > target->size)
+		return fail(reader, "a relocation has a bad symbol or offset");
+	VEC_PUSH(reader->arena, &target->relocs, reloc);
+	return true;
+}
+
+/* A LEB128 number. Reading past the end leaves *at beyond it. */
+static uint64_t next_number(const struct table_section *table, uint64_t *at, bool is_signed)
+{
+	uint64_t value = 0;
+
+	for (unsigned shift = 0; (*at)++ < table->size; shift += 7) {
+		uint8_t byte = table->bytes[*at - 1];
+
+		value |= shift < 64 ? (uint64_t)(byte & 0x7f) << shift : 0;
+		if (byte < 0x80)
+			return is_signed && byte & 0x40 && shift < 57
+			               ? value | UINT64_MAX << (shift + 7)
+			               : value;
+	}
+	return value;
+}
+
+/*
+ * LLVM's compact form. Each entry is its distance from the last, whose low bits say which of
+ * symbol, type and addend differ from the last's, and then those differences.
+ */
+static bool read_compact_relocs(struct reader *reader, const struct table_section *table,
+                                struct table_section *target)
+{
+	uint64_t at = 0, header = next_number(table, &at, false), offset = 0, addend = 0;
+	bool rela = header & 4;
+	struct table_reloc reloc = {};
+
+	*(rela ? &reader->tables->has_rela : &reader->tables->has_rel) = true;
+	for (uint64_t left = header >> 3; left && at <= table->size; left--) {
+		uint8_t first = at < table->size ? table->bytes[at] : 0;
+
+		offset += (first & 0x7f) >> (2 + rela);
+		at++;
+		if (first & 0x80)
+			offset += next_number(table, &at, false) << (5 - rela);
+		reloc.symbol += first & 1 ? next_number(table, &at, true) : 0;
+		reloc.type += first & 2 ? next_number(table, &at, true) : 0;
+		addend += rela && first & 4 ? next_number(table, &at, true) : 0;
+		reloc.offset = offset << (header & 3);
+		reloc.addend = addend;
+		if (!add_reloc(reader, target, reloc))
+			return false;
+	}
+	return at <= table->size || fail(reader, "a relocation table is damaged");
 }
 
 static bool read_relocs(struct reader *reader, size_t index)
@@ -148,11 +223,14 @@ static bool read_relocs(struct reader *reader, size_t index)
 	if (!data || table->info >= tables->sections.count)
 		return fail(reader, "a relocation table is damaged");
 	struct table_section *target = &tables->sections.items[table->info];
+	if (!target->bytes)
+		return table->size == 0 ||
+		       fail(reader, "a section with no contents has relocations");
+	if (table->type == TABLE_CREL)
+		return read_compact_relocs(reader, table, target);
 	size_t count = data->d_size /
 	               gelf_fsize(reader->elf, rela ? ELF_T_RELA : ELF_T_REL, 1, EV_CURRENT);
-	if (!target->bytes)
-		return !(target->flags & SHF_ALLOC) || count == 0 ||
-		       fail(reader, "a section with no contents has relocations");
+	*(rela ? &tables->has_rela : &tables->has_rel) = true;
 	VEC_RESERVE(reader->arena, &target->relocs, count);
 	for (size_t i = 0; i < count; i++) {
 		GElf_Rela entry = {};
@@ -162,13 +240,11 @@ static bool read_relocs(struct reader *reader, size_t index)
 			return fail(reader, nullptr);
 		if (!rela)
 			entry = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
-		if (GELF_R_SYM(entry.r_info) >= tables->symbols.count ||
-		    entry.r_offset > target->size)
-			return fail(reader, "a relocation has a bad symbol or offset");
-		VEC_PUSH(reader->arena, &target->relocs,
-		         (struct table_reloc){ entry.r_offset, entry.r_addend,
-		                               GELF_R_TYPE(entry.r_info),
-		                               GELF_R_SYM(entry.r_info) });
+		if (!add_reloc(reader, target,
+		               (struct table_reloc){ entry.r_offset, entry.r_addend,
+		                                     GELF_R_TYPE(entry.r_info),
+		                                     GELF_R_SYM(entry.r_info) }))
+			return false;
 	}
 	return true;
 }
@@ -192,7 +268,8 @@ static bool read_all(struct reader *reader)
 	for (size_t i = 1; header.e_type == ET_REL && i < tables->sections.count; i++) {
 		uint32_t type = tables->sections.items[i].type;
 
-		if ((type == SHT_REL || type == SHT_RELA) && !read_relocs(reader, i))
+		if ((type == SHT_REL || type == SHT_RELA || type == TABLE_CREL) &&
+		    !read_relocs(reader, i))
 			return false;
 	}
 	return true;

@@ -143,8 +143,7 @@ static void define_landmarks(struct builder *builder, const struct manifest *man
 /* The linker learns from these which instructions it may use in veneers. */
 static void add_attributes(struct builder *builder)
 {
-	const struct table_section *attributes =
-		builder->graph->runtime->objects.items[1]->attributes;
+	const struct table_section *attributes = builder->graph->runtime->entry->attributes;
 
 	if (attributes)
 		builder_section(builder, *attributes);
@@ -157,7 +156,7 @@ struct emitted *emit_run(struct diag *diag, const struct layout *layout,
                          const struct manifest *manifest, const char *path)
 {
 	const struct graph *graph = layout->sharing->graph;
-	const struct machine *machine = graph->runtime->machine;
+	const struct machine *machine = graph->target->machine;
 	struct arena *arena = graph->model->arena;
 	struct emitted *emitted = ARENA_NEW(arena, struct emitted);
 	struct builder builder = {
@@ -167,7 +166,7 @@ struct emitted *emit_run(struct diag *diag, const struct layout *layout,
 		.machine = machine,
 		.tables = { .machine = machine->number,
 		            .word = machine->word,
-		            .flags = graph->runtime->objects.items[1]->flags },
+		            .flags = graph->runtime->entry->flags },
 		.start_symbols = ARENA_ARRAY(arena, uint32_t, layout->units.count),
 	};
 
@@ -185,15 +184,15 @@ struct emitted *emit_run(struct diag *diag, const struct layout *layout,
 	if (emitted->has_data)
 		add_zone(&builder, ZONE_DATA, ".data", SHF_WRITE, true);
 	if (emitted->has_tls)
-		add_zone(&builder, ZONE_TLS, graph->dynamic ? ".tdata" : ".tbss",
-		         SHF_WRITE | SHF_TLS, graph->dynamic);
+		add_zone(&builder, ZONE_TLS, graph->target->dynamic ? ".tdata" : ".tbss",
+		         SHF_WRITE | SHF_TLS, graph->target->dynamic);
 	add_zone(&builder, ZONE_OVERLAY, ".bss", SHF_WRITE, false);
 
 	add_units(&builder);
 	emit_debug(&builder);
 	emitted->has_frames = emit_frames(&builder);
 	emitted->has_exidx = emit_exidx(&builder);
-	if (graph->dynamic) /* otherwise the linker script does */
+	if (graph->target->dynamic) /* otherwise the linker script does */
 		define(&builder, "crunch_frames", builder.zone_sections[ZONE_TEXT], 0, STT_NOTYPE);
 	define_landmarks(&builder, manifest);
 	add_attributes(&builder);

@@ -113,7 +113,7 @@ bool emit_exidx(struct builder *builder)
 			section = builder_section(
 				builder,
 				(struct table_section){ .name = ".ARM.exidx",
-			                                .type = SHT_ARM_EXIDX,
+			                                .type = builder->machine->exidx_type,
 			                                .flags = SHF_ALLOC | SHF_LINK_ORDER,
 			                                .link = builder->zone_sections[ZONE_TEXT],
 			                                .align = 4 });
@@ -129,8 +129,9 @@ bool emit_exidx(struct builder *builder)
 		                                 (uint8_t[8]){ [4] = EXIDX_CANNOT_UNWIND }, 8);
 		uint32_t symbol = builder_symbol_for(
 			builder, &(struct edge){ .kind = TO_PIECE, .to = *index });
-		builder_add_reloc(builder, section,
-		                  (struct table_reloc){ offset, 0, R_ARM_PREL31, symbol });
+		builder_add_reloc(
+			builder, section,
+			(struct table_reloc){ offset, 0, builder->machine->exidx_offset, symbol });
 		covered = false;
 	}
 	return section != 0;

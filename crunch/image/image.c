@@ -47,17 +47,23 @@ static bool add_names(struct builder *builder, const struct placement *placement
 {
 	struct arena *arena = builder->arena;
 	const struct executable *binary = manifest->executable;
-	bool ok = tree_put(arena, builder->diag, &builder->tree,
-	                   (struct image_file){ placement->binary, S_IFREG | mode,
-	                                        .bytes = binary->bytes, .size = binary->size });
+	/* With hard links, /proc/self/exe has the program's name, and running it runs that program.
+	 */
+	struct image_file file = { placement->binary, S_IFREG | mode, .bytes = binary->bytes,
+		                   .size = binary->size,
+		                   .identity = { .device = (dev_t)-1, .inode = 1 } };
+	bool ok = tree_put(arena, builder->diag, &builder->tree, file);
 
 	VEC_EACH (name, &manifest->names)
 		if (strcmp(name->name, manifest->binary) == 0)
 			map_put(arena, &builder->paths, name->name, placement->binary);
 	VEC_EACH (link, &placement->links) {
+		const char *program = map_get(&placement->aliases, *link);
+
+		file.path = *link;
 		map_put(arena, &builder->paths, path_base(*link), *link);
 		ok = ok && tree_put(arena, builder->diag, &builder->tree,
-		                    symlink_to(arena, *link, placement->binary));
+		                    program ? symlink_to(arena, *link, program) : file);
 	}
 	return ok;
 }
@@ -134,9 +140,6 @@ bool image_run(struct arena *arena, struct diag *diag, const struct image_option
 	struct image_format format;
 	time_t date;
 
-	if (path_same(options->binary, options->output))
-		return diag_error(diag, IN_FILE(options->output),
-		                  "the image would replace its own binary");
 	if (!format_from_name(diag, options->output, &format) || !read_date(diag, &date) ||
 	    !(manifest = manifest_read(arena, diag, options->binary)))
 		return false;
@@ -154,5 +157,6 @@ bool image_run(struct arena *arena, struct diag *diag, const struct image_option
 	if (!finish(&builder, options, manifest->executable->interpreter, !format.tar))
 		return false;
 	tree_sort(&builder.tree);
+	builder.tree.is_private |= file_is_private(options->binary);
 	return writer_run(arena, diag, &builder.tree, format, date, options->output);
 }

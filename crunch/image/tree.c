@@ -53,6 +53,11 @@ static bool add_entry(struct arena *arena, struct diag *diag, struct image_tree 
 		diag_warning(diag, IN_FILE(file.source), "a socket is left out");
 		return true;
 	}
+	/* An empty folder or a device node tells nobody anything. */
+	if (S_ISREG(file.mode))
+		for (const FTSENT *up = entry; up->fts_level >= 0; up = up->fts_parent)
+			tree->is_private |=
+				!(up->fts_statp->st_mode & (up == entry ? S_IROTH : S_IXOTH));
 	/* An overlay has no say in the modes of / and of /tmp, which is sticky. */
 	if (S_ISDIR(file.mode) &&
 	    (!*path || (tree_find(tree, path) && (tree_find(tree, path)->mode & S_ISVTX))))
@@ -106,6 +111,26 @@ static bool add_walk(struct arena *arena, struct diag *diag, struct image_tree *
 	return ok;
 }
 
+/* A pipe of the shell's, as in <(command) or /dev/stdin, stands for what comes out of it. */
+static bool is_stream(const char *source)
+{
+	struct stat link, status;
+
+	return lstat(source, &link) == 0 && S_ISLNK(link.st_mode) && stat(source, &status) == 0 &&
+	       (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
+static bool add_stream(struct arena *arena, struct diag *diag, struct image_tree *tree,
+                       const char *source, const char *path)
+{
+	enum { MAX_STREAM_SIZE = 1 << 30 };
+	struct image_file file = { path, S_IFREG | 0644, .source = source };
+
+	if (!(file.bytes = file_read(arena, source, MAX_STREAM_SIZE, &file.size)))
+		return diag_error(diag, IN_FILE(source), "cannot read: %m");
+	return tree_put(arena, diag, tree, file);
+}
+
 bool tree_add(struct arena *arena, struct diag *diag, struct image_tree *tree, const char *addition,
               const char *skipped)
 {
@@ -128,7 +153,8 @@ bool tree_add(struct arena *arena, struct diag *diag, struct image_tree *tree, c
 	if (!file_is_folder(source) &&
 	    (!*top || text_ends_with(path, "/") || (there && S_ISDIR(there->mode))))
 		top = path_join(arena, top, path_base(source));
-	return add_walk(arena, diag, tree, source, top, skipped);
+	return is_stream(source) ? add_stream(arena, diag, tree, source, top)
+	                         : add_walk(arena, diag, tree, source, top, skipped);
 }
 
 static int compare_paths(const void *one, const void *other)

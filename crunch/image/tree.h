@@ -24,6 +24,7 @@ struct image_file {
 struct image_tree {
 	VEC(struct image_file *) files;
 	struct map by_path;
+	bool is_private; /* it holds something that not everyone may read */
 };
 
 const struct image_file *tree_find(const struct image_tree *tree, const char *path);

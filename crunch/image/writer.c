@@ -120,6 +120,26 @@ static bool fits_cpio(struct diag *diag, const struct image_tree *tree)
 	return true;
 }
 
+/* Every image has a console, and has it early, since its files are sorted. */
+static bool is_image(const char *path)
+{
+	struct archive *archive = archive_read_new();
+	struct archive_entry *entry;
+	bool found = false;
+
+	archive_read_support_filter_all(archive);
+	archive_read_support_format_cpio(archive);
+	archive_read_support_format_tar(archive);
+	if (file_is_regular(path) &&
+	    archive_read_open_filename(archive, path, 1 << 16) == ARCHIVE_OK)
+		while (!found && archive_read_next_header(archive, &entry) == ARCHIVE_OK &&
+		       archive_entry_pathname(entry) &&
+		       strcmp(archive_entry_pathname(entry), "dev/console") <= 0)
+			found = strcmp(archive_entry_pathname(entry), "dev/console") == 0;
+	archive_read_free(archive);
+	return found;
+}
+
 bool writer_run(struct arena *arena, struct diag *diag, const struct image_tree *tree,
                 struct image_format format, time_t date, const char *path)
 {
@@ -127,7 +147,8 @@ bool writer_run(struct arena *arena, struct diag *diag, const struct image_tree 
 	struct output output;
 
 	if ((!format.tar && !fits_cpio(diag, tree)) ||
-	    !output_open(arena, diag, &output, path, 0666))
+	    !output_may_replace(diag, path, "image", is_image(path), nullptr) ||
+	    !output_open(arena, diag, &output, path, tree->is_private ? 0600 : 0666))
 		return false;
 	const struct writer writer = { diag, archive_write_new(), format, date, path };
 	/* GNU tar's format, unlike pax, stores a name's bytes whatever the locale. */

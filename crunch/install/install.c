@@ -36,22 +36,27 @@ static bool stage_binary(struct arena *arena, struct diag *diag, struct output *
 	return false;
 }
 
-static bool make_link(struct arena *arena, struct diag *diag, const char *path, const char *binary,
-                      bool symbolic)
+static bool make_link(struct arena *arena, struct diag *diag, const struct install_link *wanted)
 {
-	const char *temporary = path_join(arena, path_folder(arena, path), ".crunch-link");
+	const char *temporary = path_join(arena, path_folder(arena, wanted->path), ".crunch-link");
 
+	output_hold(temporary);
 	unlink(temporary);
-	int status = symbolic ? symlink(placement_link_text(arena, path, binary), temporary)
-	                      : link(binary, temporary);
-	if (status == 0 && rename(temporary, path) == 0)
-		return true;
-	bool needs_symlinks = !symbolic && (errno == EXDEV || errno == EMLINK);
-	diag_error(diag, IN_FILE(path), "cannot make the link: %m");
-	if (needs_symlinks)
-		diag_note(diag, "to make symlinks instead, add --symlinks");
-	unlink(temporary);
-	return false;
+	int status = wanted->symbolic
+	                     ? symlink(placement_link_text(arena, wanted->path, wanted->target),
+	                               temporary)
+	                     : link(wanted->target, temporary);
+	bool ok = status == 0 && rename(temporary, wanted->path) == 0;
+	if (!ok) {
+		bool needs_symlinks = !wanted->symbolic && (errno == EXDEV || errno == EMLINK);
+
+		diag_error(diag, IN_FILE(wanted->path), "cannot make the link: %m");
+		if (needs_symlinks)
+			diag_note(diag, "to make symlinks instead, add --symlinks");
+		unlink(temporary);
+	}
+	output_let_go(temporary);
+	return ok;
 }
 
 static bool apply(struct arena *arena, struct diag *diag, const struct install_plan *plan,
@@ -78,9 +83,9 @@ static bool apply(struct arena *arena, struct diag *diag, const struct install_p
 			ok = diag_error(diag, IN_FILE(*stale), "cannot remove the stale name: %m");
 	if (output.stream && !output_commit(diag, &output))
 		return false;
-	VEC_EACH (path, &plan->links)
-		if (announce(options, options->symlinks ? "symlink" : "link", *path) &&
-		    !make_link(arena, diag, *path, plan->binary, options->symlinks))
+	VEC_EACH (link, &plan->links)
+		if (announce(options, link->symbolic ? "symlink" : "link", link->path) &&
+		    !make_link(arena, diag, link))
 			return false;
 	return ok;
 }

@@ -1,5 +1,6 @@
 #include "install/owner.h"
 
+#include "base/file.h"
 #include "install/placement.h"
 
 #include <limits.h>
@@ -43,7 +44,7 @@ const struct build *owner_find_build(struct owner *owner, const char *path,
 	return *known == &foreign ? nullptr : *known;
 }
 
-bool owner_made_symlink(const struct owner *owner, const char *path)
+bool owner_leads_to(const struct owner *owner, const char *path, const char *target)
 {
 	char text[PATH_MAX];
 	ssize_t length = readlink(path, text, sizeof(text) - 1);
@@ -51,5 +52,20 @@ bool owner_made_symlink(const struct owner *owner, const char *path)
 	if (length < 0)
 		return false;
 	text[length] = '\0';
-	return strcmp(text, placement_link_text(owner->arena, path, owner->path)) == 0;
+	return strcmp(text, placement_link_text(owner->arena, path, target)) == 0;
+}
+
+bool owner_made_symlink(struct owner *owner, const char *path)
+{
+	const char *real = path_real(owner->arena, path);
+	struct stat status;
+
+	if (owner_leads_to(owner, path, owner->path))
+		return true;
+	const struct build *build = owner_leads_to(owner, path, real) && lstat(real, &status) == 0
+	                                    ? owner_find_build(owner, real, &status)
+	                                    : nullptr;
+	const struct manifest_name *name =
+		build ? map_get(&build->names, path_base(path)) : nullptr;
+	return name && name->alias_of && strcmp(name->alias_of, path_base(real)) == 0;
 }

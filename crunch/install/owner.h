@@ -1,6 +1,7 @@
 /*
  * Tells an installation's own files from others', with no record kept: a file is its own if it is
- * any build of a crunched binary of the same name, or a symlink straight to the installed one.
+ * any build of a crunched binary of the same name, or a symlink straight to the installed one, or
+ * from an alias to its program.
  */
 #pragma once
 
@@ -26,5 +27,7 @@ struct owner {
 /* The build that the file at path is, or null. status is from lstat. */
 const struct build *owner_find_build(struct owner *owner, const char *path,
                                      const struct stat *status);
-/* Whether path is the symlink that an installation would make there. */
-bool owner_made_symlink(const struct owner *owner, const char *path);
+/* Whether path is the symlink that an installation would make there, to lead to target. */
+bool owner_leads_to(const struct owner *owner, const char *path, const char *target);
+/* Whether it is a symlink of either kind. */
+bool owner_made_symlink(struct owner *owner, const char *path);

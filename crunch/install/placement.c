@@ -9,14 +9,25 @@ struct placement placement_make(struct arena *arena, const struct manifest *mani
 {
 	struct placement placement = { .binary = path_join(arena, tree ? "bin" : flat,
 		                                           manifest->binary) };
+	struct map by_name = {}, is_alias = {};
 
 	VEC_EACH (name, &manifest->names) {
 		const char *path = path_join(arena, tree ? name->folder : flat, name->name);
 
+		map_put(arena, &is_alias, name->name, name->alias_of);
 		if (strcmp(name->name, manifest->binary) == 0)
 			placement.binary = path;
 		else if (!name->hidden)
 			words_add(arena, &placement.links, path);
+	}
+	VEC_EACH (link, &placement.links)
+		map_put(arena, &by_name, path_base(*link), *link);
+	VEC_EACH (name, &manifest->names) {
+		const char *link = map_get(&by_name, name->name);
+		const char *program = name->alias_of ? map_get(&by_name, name->alias_of) : nullptr;
+
+		if (link && program && !map_get(&is_alias, name->alias_of))
+			map_put(arena, &placement.aliases, link, program);
 	}
 	return placement;
 }

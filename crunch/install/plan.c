@@ -9,6 +9,8 @@
 #include <limits.h>
 #include <string.h>
 
+VEC_NAMED(links, struct install_link);
+
 struct planner {
 	struct arena *arena;
 	struct diag *diag;
@@ -184,7 +186,7 @@ static void find_stale(struct planner *planner)
 	}
 }
 
-static void plan_files(struct planner *planner, const struct words *links)
+static void plan_files(struct planner *planner, const struct links *links)
 {
 	const struct install_options *options = planner->options;
 	struct install_plan *plan = planner->plan;
@@ -198,13 +200,14 @@ static void plan_files(struct planner *planner, const struct words *links)
 				owner_find_build(&planner->owner, plan->binary, &status);
 	}
 	VEC_EACH (link, links) {
-		bool exists = check_target(planner, *link, &status);
-		bool symlinked = exists && owner_made_symlink(&planner->owner, *link);
-		bool linked = exists && plan->in_place && same_inode(&source, &status);
+		bool exists = check_target(planner, link->path, &status);
+		bool is_made = link->symbolic
+		                       ? owner_leads_to(&planner->owner, link->path, link->target)
+		                       : exists && plan->in_place && same_inode(&source, &status);
 
-		planner->has_symlinks |= symlinked;
-		if (!(options->symlinks ? symlinked : linked))
-			words_add(planner->arena, &plan->links, *link);
+		planner->has_symlinks |= owner_leads_to(&planner->owner, link->path, plan->binary);
+		if (!is_made)
+			VEC_PUSH(planner->arena, &plan->links, *link);
 	}
 }
 
@@ -216,7 +219,7 @@ struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
 	struct planner planner = { .arena = arena, .diag = diag, .options = options, .plan = plan };
 	const struct placement placement = placement_make(arena, manifest, options->tree, "");
 	const unsigned errors = diag->errors;
-	struct words links = {};
+	struct links links = {};
 
 	planner.root = real_folder(arena, options->folder);
 	if (!planner.root) {
@@ -224,8 +227,16 @@ struct install_plan *plan_installation(struct arena *arena, struct diag *diag,
 		return nullptr;
 	}
 	plan->binary = locate(&planner, placement.binary);
-	for (size_t i = 0; diag->errors == errors && i < placement.links.count; i++)
-		words_add(arena, &links, locate(&planner, placement.links.items[i]));
+	for (size_t i = 0; diag->errors == errors && i < placement.links.count; i++) {
+		const char *link = placement.links.items[i];
+		const char *program =
+			options->symlinks ? nullptr : map_get(&placement.aliases, link);
+
+		VEC_PUSH(arena, &links,
+		         (struct install_link){ locate(&planner, link),
+		                                program ? locate(&planner, program) : plan->binary,
+		                                program || options->symlinks });
+	}
 	if (diag->errors != errors)
 		return nullptr;
 	planner.owner =

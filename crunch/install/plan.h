@@ -3,13 +3,18 @@
 
 #include "install/install.h"
 
+struct install_link {
+	const char *path, *target;
+	bool symbolic;
+};
+
 /* Paths are absolute and pass through no symlink. */
 struct install_plan {
 	const char *binary;
-	bool in_place;        /* the file to install is already there */
-	struct words folders; /* to make */
-	struct words links;   /* to make or replace */
-	struct words stale;   /* to remove */
+	bool in_place;                  /* the file to install is already there */
+	struct words folders;           /* to make */
+	VEC(struct install_link) links; /* to make or replace */
+	struct words stale;             /* to remove */
 };
 
 /* Null after reporting every file that is in the way. */

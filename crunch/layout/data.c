@@ -1,6 +1,6 @@
 /*
  * Every page that a process writes costs a fault and a page of memory, so each program's variables
- * are packed into as few as can be: those that it surely writes first, then the arena, then the
+ * are packed into as few as can be: those that it surely writes first, then the
  * buffers that it may never touch.
  */
 #include "layout/overlay.h"
@@ -9,10 +9,10 @@
 
 enum { MEDIUM = 2048 };
 
-/* A variable goes before the arena if a run touches it with this chance for each byte. */
+/* A variable goes among the first if a run touches it with this chance for each byte. */
 constexpr float WORTH_PACKING = 0.00005F;
 
-enum rank { RANK_HOT, RANK_EDATA, RANK_ARENA, RANK_COLD, RANK_END };
+enum rank { RANK_HOT, RANK_EDATA, RANK_COLD, RANK_END };
 
 struct cell {
 	uint32_t unit;
@@ -38,7 +38,7 @@ static struct cell make_cell(uint32_t index, const struct unit *unit, float heat
                              bool ordered)
 {
 	static const enum rank ranks[] = { [PLACE_ANYWHERE] = RANK_COLD,
-		                           [PLACE_ARENA] = RANK_ARENA,
+
 		                           [PLACE_EDATA] = RANK_EDATA,
 		                           [PLACE_END] = RANK_END };
 	/* Images are copied in aligned words of four bytes. */
@@ -74,7 +74,7 @@ static struct cells sorted_cells(struct plan *plan, enum piece_kind kind)
 	const float *heat = plan_unit_heat(plan);
 	struct cells cells = {};
 
-	VEC_EACH (image, &plan->images)
+	VEC_EACH (image, &plan->layout->sharing->images)
 		initialised[image->cell] = true;
 	for (uint32_t i = 0; i < layout->units.count; i++) {
 		const struct unit *unit = &layout->units.items[i];
@@ -125,7 +125,7 @@ static void place_tls(struct plan *plan)
 	VEC_EACH (cell, &cells) {
 		struct spot *spot = &layout->spots.items[cell->unit];
 
-		if (plan->graph->runtime->machine->tls_below)
+		if (plan->graph->target->machine->tls_below)
 			spot->offset = zone->size - spot->offset - cell->size;
 	}
 }
@@ -137,7 +137,7 @@ uint64_t plan_image_offset(const struct plan *plan, uint32_t program, uint32_t c
 
 	if (spot.zone != ZONE_TLS)
 		return spot.offset;
-	if (plan->graph->runtime->machine->tls_below)
+	if (plan->graph->target->machine->tls_below)
 		spot.offset -= plan->layout->zones[ZONE_TLS].size - own->tls_size;
 	return own->tls_image + spot.offset;
 }
@@ -150,8 +150,7 @@ static void place_relro(struct plan *plan)
 	VEC_EACH (cell, &cells)
 		place_cell(plan, overlay, cell, ZONE_OVERLAY);
 	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
-		uint64_t size =
-			align_up(overlay_top(overlay, i), plan->graph->runtime->machine->page);
+		uint64_t size = align_up(overlay_top(overlay, i), plan->graph->target->page);
 
 		plan->relro_size = size > plan->relro_size ? size : plan->relro_size;
 	}
@@ -181,7 +180,7 @@ static void place_overlay(struct plan *plan)
 	struct cells cells = sorted_cells(plan, PIECE_DATA);
 	size_t next = 0;
 
-	for (; next < cells.count && cells.items[next].rank < RANK_ARENA; next++)
+	for (; next < cells.count && cells.items[next].rank < RANK_COLD; next++)
 		place_cell(plan, overlay, &cells.items[next], ZONE_OVERLAY);
 	place_tls_images(plan, overlay, false);
 	for (; next < cells.count && cells.items[next].rank < RANK_END; next++)
@@ -199,8 +198,8 @@ static void place_overlay(struct plan *plan)
 			zone->size = extent;
 	}
 	/* libc protects whole pages of RELRO data. */
-	if (plan->relro_size && zone->align < plan->graph->runtime->machine->page)
-		zone->align = plan->graph->runtime->machine->page;
+	if (plan->relro_size && zone->align < plan->graph->target->page)
+		zone->align = plan->graph->target->page;
 }
 
 void plan_data(struct plan *plan)
@@ -217,7 +216,7 @@ void plan_data(struct plan *plan)
 	place_tls(plan);
 	place_relro(plan);
 	place_overlay(plan);
-	VEC_EACH (image, &plan->images) {
+	VEC_EACH (image, &plan->layout->sharing->images) {
 		if (image->piece->kind != PIECE_TLS)
 			continue;
 		VEC_EACH (user, &image->users) {

@@ -77,7 +77,6 @@ struct layout *layout_run(struct diag *diag, const struct sharing *sharing,
 	for (int zone = 0; zone < ZONE_COUNT; zone++)
 		layout->zones[zone].align = 1;
 	gather_touches(&plan);
-	plan_copying(&plan);
 	plan_data(&plan);
 	plan_startup(&plan);
 	plan_text(&plan);

@@ -24,17 +24,12 @@ struct plan {
 	const struct layout_options *options;
 	struct layout *layout;
 	struct program_plan *programs;
-	VEC(struct image) images; /* those that the entry copies */
 	uint64_t relro_size;
 };
 
 /* For each unit so far, its heat summed over its users. */
 const float *plan_unit_heat(const struct plan *plan);
 
-/* copying.c: settles which variables are cells, and lists their images. */
-void plan_copying(struct plan *plan);
-/* Whether the unit is a variable whose initial value stays in the file. */
-bool unit_is_file_data(const struct unit *unit);
 /* data.c: places all writable units. */
 void plan_data(struct plan *plan);
 /* The overlay offset where the program's initial value of the cell must be put. */

@@ -2,6 +2,7 @@
 #include "layout/plan.h"
 #include "runtime/abi.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { RUN_WORDS = 32, WORTH_SHARING = 192, LOW_REACH = 1 << 29 };
@@ -72,8 +73,7 @@ static void put_reloc(struct table *table, struct reloc reloc, struct edge edge)
 
 static void put_target(struct table *table, struct edge edge)
 {
-	put_reloc(table,
-	          (struct reloc){ .type = table->plan->graph->runtime->machine->absolute_32 },
+	put_reloc(table, (struct reloc){ .type = table->plan->graph->target->machine->absolute_32 },
 	          edge);
 	put_32(table, 0);
 }
@@ -82,6 +82,10 @@ static void put_address(struct table *table, uint32_t unit)
 {
 	put_target(table, (struct edge){ .kind = TO_PIECE, .to = unit });
 }
+
+/* The next field of a table, which has to be the one that abi.h has in that place. */
+#define FIELD(table, type, name)                                                                   \
+	(assert((table)->bytes.count == offsetof(struct type, name)), table)
 
 static uint32_t table_finish(struct table *table, struct users users)
 {
@@ -123,37 +127,40 @@ static void add_words(struct plan *plan, struct words_to_copy *words, const stru
                       uint32_t program)
 {
 	const struct piece *piece = image->piece;
-	uint64_t base = plan_image_offset(plan, program, image->cell),
-		 count = align_up(piece->size, 4) / 4;
-	const struct machine *machine = plan->graph->runtime->machine;
-	size_t *relocs = ARENA_ARRAY(plan->arena, size_t, count);
+	const struct machine *machine = plan->graph->target->machine;
+	uint64_t base = plan_image_offset(plan, program, image->cell);
+	uint8_t *bytes = arena_alloc(plan->arena, align_up(piece->size, 4), 1);
 
-	for (size_t i = 0; i < piece->relocs.count; i++)
-		relocs[piece->relocs.items[i].offset / 4] = i + 1;
-	for (uint64_t i = 0, patched = 0, replaced = 0; i < count; i++) {
-		uint8_t bytes[4] = {};
+	memcpy(bytes, piece->bytes, piece->size);
+	/* An address has words of its own. If it is not aligned, they overlap those around it. */
+	for (size_t i = 0; i < piece->relocs.count; i++) {
+		struct reloc reloc = piece->relocs.items[i];
+		uint8_t *field = bytes + reloc.offset;
+		unsigned width = machine_address_width(machine, reloc.type);
 
-		memcpy(bytes, piece->bytes + 4 * i,
-		       piece->size - 4 * i < 4 ? piece->size - 4 * i : 4);
-		struct word word = { .offset = base + 4 * i, .value = read_32(bytes), .span = 4 };
-		if (relocs[i]) {
-			word.reloc = piece->relocs.items[relocs[i] - 1];
-			word.edge = &image->edges[relocs[i] - 1];
-			if (is_low(plan, &word.reloc, word.edge))
-				word.reloc.type = machine->absolute_32;
-			else
-				word.span = machine->word;
-			patched = i + word.span / 4;
-			replaced = i + machine->word / 4;
-		}
-		if (i < patched || (word.value && i >= replaced))
-			VEC_PUSH(plan->arena, words, word);
+		if (is_low(plan, &reloc, &image->edges[i]))
+			reloc.type = machine->absolute_32;
+		unsigned span = machine_address_width(machine, reloc.type);
+		VEC_PUSH(plan->arena, words,
+		         (struct word){ base + reloc.offset, read_32(field), span, reloc,
+		                        &image->edges[i] });
+		if (span > 4)
+			VEC_PUSH(plan->arena, words,
+			         (struct word){ base + reloc.offset + 4, .span = 4 });
+		memset(field, 0, width);
 	}
+	for (uint64_t at = 0; at < piece->size; at += 4)
+		if (read_32(bytes + at))
+			VEC_PUSH(plan->arena, words,
+			         (struct word){ base + at, read_32(bytes + at), .span = 4 });
 }
 
+/* Unaligned words go last, so that they are copied over their neighbours. */
 static int by_offset(const void *a, const void *b)
 {
-	return ORDER(((const struct word *)a)->offset, ((const struct word *)b)->offset);
+	uint64_t x = ((const struct word *)a)->offset, y = ((const struct word *)b)->offset;
+
+	return x % 4 != y % 4 ? ORDER(x % 4, y % 4) : ORDER(x, y);
 }
 
 static void put_runs(struct table *table, struct words_to_copy *words)
@@ -169,7 +176,8 @@ static void put_runs(struct table *table, struct words_to_copy *words)
 		for (; i < words->count; i++) {
 			const struct word *word = &words->items[i];
 
-			if (word->offset + word->span > end)
+			if (word->offset + word->span > end || word->offset % 4 != start % 4 ||
+			    mask >> (word->offset - start) / 4)
 				break;
 			mask |= (uint32_t)1 << (word->offset - start) / 4;
 			if (word->edge)
@@ -209,7 +217,7 @@ static struct copies *gather_images(struct plan *plan)
 	VEC(struct cohort) cohorts = {};
 	struct map numbers = {};
 
-	VEC_EACH (image, &plan->images) {
+	VEC_EACH (image, &plan->layout->sharing->images) {
 		if (image->piece->kind == PIECE_TLS) {
 			VEC_EACH (user, &image->users)
 				add_words(plan, &copies[*user].own, image, *user);
@@ -235,20 +243,20 @@ static uint32_t make_needs(struct plan *plan, uint32_t index, const char *name)
 	bool has_headers = program->headers != NO_NODE;
 	struct table table = table_start(plan, arena_printf(plan->arena, "crunch_needs.%s", name));
 
-	put_32(&table,
+	put_32(FIELD(&table, crunch_needs, flags),
 	       (plan->options->config->programs.items[index].privileged ? CRUNCH_PRIVILEGED : 0) |
 	               (program->executable_stack ? CRUNCH_EXEC_STACK : 0) |
 	               (program->relro && plan->relro_size ? CRUNCH_RELRO : 0) |
 	               (has_headers ? CRUNCH_HEADERS : 0));
-	put_32(&table,
+	put_32(FIELD(&table, crunch_needs, pages),
 	       own->extent > layout->zones[ZONE_OVERLAY].size ? own->extent / CRUNCH_PAGE : 0);
-	put_32(&table,
+	put_32(FIELD(&table, crunch_needs, headers),
 	       has_headers ? layout->spots.items[layout->sharing->unit_of[program->headers]].offset
 	                   : 0);
-	put_32(&table, program->resolution->link->stack_size);
-	put_32(&table, own->tls_image);
-	put_32(&table, own->tls_image_size);
-	put_32(&table, own->tls_size);
+	put_32(FIELD(&table, crunch_needs, stack_size), program->resolution->link->stack_size);
+	put_32(FIELD(&table, crunch_needs, tls_image), own->tls_image);
+	put_32(FIELD(&table, crunch_needs, tls_image_size), own->tls_image_size);
+	put_32(FIELD(&table, crunch_needs, tls_size), own->tls_size);
 	return table_finish(&table, only(plan, index));
 }
 
@@ -259,12 +267,13 @@ static uint32_t make_program(struct plan *plan, uint32_t index, struct copies *c
 	struct table table =
 		table_start(plan, arena_printf(plan->arena, "crunch_program.%s", name));
 
-	put_target(&table, share_edge(plan->layout->sharing, program->entry));
+	put_target(FIELD(&table, crunch_program, entry),
+	           share_edge(plan->layout->sharing, program->entry));
 	if (program->headers != NO_NODE || program->executable_stack ||
 	    plan->options->config->programs.items[index].privileged)
-		put_address(&table, make_needs(plan, index, name));
+		put_address(FIELD(&table, crunch_program, needs), make_needs(plan, index, name));
 	else
-		put_32(&table, 0);
+		put_32(FIELD(&table, crunch_program, needs), 0);
 	VEC_EACH (unit, &copies->shared)
 		put_address(&table, *unit);
 	if (copies->own.count) {
@@ -284,10 +293,10 @@ static uint32_t make_name(struct plan *plan, const struct config_name *name, uin
 		table_start(plan, arena_printf(plan->arena, "crunch_name.%s", name->name));
 	const char *real = plan->options->config->programs.items[name->program].name;
 
-	put_address(&table, program);
+	put_address(FIELD(&table, crunch_name, program), program);
 	/* A name with arguments is the script "exec PROGRAM ARG... "$@"", argv[0] included. */
-	put_32(&table, name->args.count ? name->args.count + 1 : 0);
-	put_bytes(&table, name->name, strlen(name->name) + 1);
+	put_32(FIELD(&table, crunch_name, arg_count), name->args.count ? name->args.count + 1 : 0);
+	put_bytes(FIELD(&table, crunch_name, text), name->name, strlen(name->name) + 1);
 	if (name->args.count)
 		put_bytes(&table, real, strlen(real) + 1);
 	VEC_EACH (arg, &name->args)
@@ -308,11 +317,13 @@ void plan_startup(struct plan *plan)
 	struct copies *copies = gather_images(plan);
 	uint32_t *programs = ARENA_ARRAY(plan->arena, uint32_t, plan->graph->programs.count);
 	struct users everyone = {};
+	bool has_privileged = false;
 	VEC(struct crunch_slot) slots = {};
 
 	for (uint32_t i = 0; i < plan->graph->programs.count; i++) {
 		programs[i] = make_program(plan, i, &copies[i]);
 		VEC_PUSH(plan->arena, &everyone, i);
+		has_privileged |= config->programs.items[i].privileged;
 	}
 	VEC_EACH (name, &config->names)
 		VEC_PUSH(plan->arena, &slots,
@@ -323,10 +334,12 @@ void plan_startup(struct plan *plan)
 	struct table own_name = table_start(plan, "crunch_own_name");
 	put_bytes(&own_name, plan->options->own_name, strlen(plan->options->own_name) + 1);
 	struct table index = table_start(plan, "crunch_names");
-	put_address(&index, table_finish(&own_name, everyone));
-	put_32(&index, plan->relro_size);
-	put_32(&index, plan->layout->zones[ZONE_OVERLAY].size / CRUNCH_PAGE);
-	put_32(&index, slots.count);
+	put_address(FIELD(&index, crunch_index, own_name), table_finish(&own_name, everyone));
+	put_32(FIELD(&index, crunch_index, relro_size), plan->relro_size);
+	put_32(FIELD(&index, crunch_index, mapped_pages),
+	       plan->layout->zones[ZONE_OVERLAY].size / CRUNCH_PAGE);
+	put_32(FIELD(&index, crunch_index, has_privileged), has_privileged);
+	put_32(FIELD(&index, crunch_index, count), slots.count);
 	VEC_EACH (slot, &slots) {
 		put_32(&index, slot->hash);
 		put_address(&index, slot->name);

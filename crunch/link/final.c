@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/jobs.h"
 #include "elf/segments.h"
+#include "runtime/abi.h"
 
 #include <string.h>
 
@@ -10,20 +11,19 @@ static const char script_text[] = {
 #embed "../../linker-scripts/static.ld" suffix(, 0)
 };
 
-struct linker {
+struct final {
 	struct arena *arena;
 	struct diag *diag;
 	const struct graph *graph;
-	const struct link *first; /* whose toolchain is used */
 	const struct final_paths *paths;
 	bool frame_header;
 };
 
 /* Drops the lines that end with an "if PART" comment, for parts that are absent. */
-static const char *write_script(struct linker *linker, const struct emitted *emitted)
+static const char *write_script(struct final *final, const struct emitted *emitted)
 {
-	struct arena *arena = linker->arena;
-	const char *path = path_join(arena, linker->paths->work, "crunch.ld");
+	struct arena *arena = final->arena;
+	const char *path = path_join(arena, final->paths->work, "crunch.ld");
 	const struct {
 		const char *comment;
 		bool holds;
@@ -33,7 +33,7 @@ static const char *write_script(struct linker *linker, const struct emitted *emi
 		{ "/* if tls */", emitted->has_tls },
 		{ "/* if exidx */", emitted->has_exidx },
 		{ "/* if frames */", emitted->has_frames },
-		{ "/* if frame-header */", linker->frame_header },
+		{ "/* if frame-header */", final->frame_header },
 	};
 	struct words lines = {};
 
@@ -45,61 +45,40 @@ static const char *write_script(struct linker *linker, const struct emitted *emi
 		words_add(arena, &lines, line);
 	}
 	text = words_join(arena, &lines, "\n");
-	return file_write(arena, linker->diag, path, text, strlen(text), 0666) ? path : nullptr;
+	return file_write(arena, final->diag, path, text, strlen(text), 0666) ? path : nullptr;
 }
 
-static void add_once(struct arena *arena, struct words *words, const char *word)
+static bool make_command(struct final *final, const struct emitted *emitted, struct words *argv)
 {
-	if (!words_contain(words, word))
-		words_add(arena, words, word);
-}
+	struct arena *arena = final->arena;
+	const struct target *target = final->graph->target;
 
-/* The libraries that any program uses, and the functions that run the chosen one's constructors. */
-static void add_dynamic_args(struct linker *linker, struct words *argv)
-{
-	struct words libraries = {};
-
-	WORDS_ADD(linker->arena, argv, "-no-pie",
-	          "-Wl,-e,crunch_start,-init,crunch_initialize,-fini,crunch_finalize",
-	          "-Wl,-z,noexecstack,--as-needed");
-	VEC_EACH (program, &linker->graph->programs)
-		VEC_EACH (file, &program->resolution->shared)
-			add_once(linker->arena, &libraries, (*file)->path);
-	words_add_all(linker->arena, argv, &libraries);
-}
-
-static bool make_command(struct linker *linker, const struct emitted *emitted, struct words *argv)
-{
-	struct arena *arena = linker->arena;
-	struct words flags = {};
-
-	VEC_EACH (program, &linker->graph->programs) {
-		linker->frame_header |=
+	VEC_EACH (program, &final->graph->programs)
+		final->frame_header |=
 			emitted->has_frames &&
 			(program->finds_frames || program->resolution->link->frame_header);
-		VEC_EACH (flag, &program->resolution->link->final_flags)
-			add_once(arena, &flags, *flag);
-	}
-	words_add_all(arena, argv, &linker->first->call.toolchain);
+	words_add_all(arena, argv, &target->link->call.toolchain);
 	WORDS_ADD(arena, argv, "-nostdlib", emitted->path, "-Wl,-X,--build-id=none",
-	          linker->frame_header ? "-Wl,--eh-frame-hdr" : "-Wl,--no-eh-frame-hdr");
-	VEC_EACH (flag, &flags)
+	          final->frame_header ? "-Wl,--eh-frame-hdr" : "-Wl,--no-eh-frame-hdr");
+	VEC_EACH (flag, &target->flags)
 		WORDS_ADD(arena, argv, "-Xlinker", *flag);
-	if (linker->graph->dynamic) {
-		add_dynamic_args(linker, argv);
+	if (target->dynamic) {
+		/* These two functions run the chosen program's constructors and destructors. */
+		WORDS_ADD(arena, argv, "-no-pie", "-Wl,-z,noexecstack",
+		          "-Wl,-e,crunch_start,-init,crunch_initialize,-fini,crunch_finalize");
 		return true;
 	}
-	const char *script = write_script(linker, emitted);
+	const char *script = write_script(final, emitted);
 	/* musl-gcc names a dynamic linker even with -static, and lld would obey it. */
 	WORDS_ADD(arena, argv, "-static", "-Wl,--no-dynamic-linker,-z,norelro", "-Xlinker", "-T",
 	          "-Xlinker", script);
 	return script != nullptr;
 }
 
-static const char *find_fault(const struct linker *linker, const struct executable *executable)
+static const char *find_fault(const struct final *final, const struct executable *executable)
 {
-	struct segments segments = executable_segments(linker->arena, executable);
-	bool dynamic = linker->graph->dynamic, stack_marked = false;
+	struct segments segments = executable_segments(final->arena, executable);
+	bool dynamic = final->graph->target->dynamic, stack_marked = false;
 	unsigned loads = 0;
 	size_t size;
 
@@ -111,24 +90,24 @@ static const char *find_fault(const struct linker *linker, const struct executab
 	}
 	if ((executable->interpreter != nullptr) != dynamic)
 		return dynamic ? "names no dynamic loader" : "needs a dynamic loader";
-	if (!stack_marked || (!dynamic && loads != 2))
+	if (!stack_marked || (!dynamic && (loads != 2 || segments.count > CRUNCH_MAX_HEADERS)))
 		return "does not have the segments of our linker script";
 	return executable_section(executable, MANIFEST_SECTION, &size) ? nullptr
 	                                                               : "has lost its manifest";
 }
 
-static bool install(struct linker *linker, const char *path)
+static bool install(struct final *final, const char *path)
 {
 	const char *problem = nullptr;
-	const struct executable *executable = executable_open(linker->arena, path, &problem);
+	const struct executable *executable = executable_open(final->arena, path, &problem);
 
 	if (executable)
-		problem = find_fault(linker, executable);
+		problem = find_fault(final, executable);
 	if (executable && !problem)
-		return file_write(linker->arena, linker->diag, linker->paths->output,
+		return file_write(final->arena, final->diag, final->paths->output,
 		                  executable->bytes, executable->size, 0777);
-	diag_error(linker->diag, IN_FILE(path), "the linker's output is unusable: it %s", problem);
-	diag_note(linker->diag, "use GNU ld 2.36 or lld 14, or a later one");
+	diag_error(final->diag, IN_FILE(path), "the linker's output is unusable: it %s", problem);
+	diag_note(final->diag, "use GNU ld 2.36 or lld 14, or a later one");
 	return false;
 }
 
@@ -136,24 +115,23 @@ bool final_link(struct diag *diag, const struct graph *graph, const struct emitt
                 const struct final_paths *paths, unsigned jobs)
 {
 	struct arena *arena = graph->model->arena;
-	struct linker linker = { arena, diag, graph, graph->programs.items[0].resolution->link,
-		                 paths, false };
+	struct final final = { arena, diag, graph, paths, false };
 	/* Linking twice needs no strip for the target, and the two run at once. */
 	const char *outputs[] = { paths->twin, paths->stripped };
 	struct jobs *pending = jobs_new(arena, diag, jobs);
 	struct words command = {};
 
-	if (!make_command(&linker, emitted, &command))
+	if (!make_command(&final, emitted, &command))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(outputs); i++) {
 		struct task task = { .what = "the final link" };
 		struct process *process = &task.process;
 
-		process->folder = linker.first->line->folder;
+		process->folder = graph->target->link->line->folder;
 		process->log = arena_printf(arena, "%s.log", outputs[i]);
 		words_add_all(arena, &process->argv, &command);
 		WORDS_ADD(arena, &process->argv, "-o", outputs[i], i ? "-s" : nullptr);
 		jobs_add(pending, &task);
 	}
-	return jobs_run(pending) && install(&linker, outputs[1]);
+	return jobs_run(pending) && install(&final, outputs[1]);
 }

@@ -9,8 +9,8 @@
 #include <string.h>
 
 struct answer {
-	enum linker_kind linker;
-	bool clang, commons_pull;
+	const struct linker *linker;
+	bool clang;
 	struct words args;
 };
 
@@ -39,35 +39,84 @@ static void sort_args(struct arena *arena, const struct words *args, struct sort
 	}
 }
 
-/* Only the linker itself knows what "ld" is. */
-static bool identify_linker(struct drivers *drivers, const struct link_line *line,
-                            const struct words *toolchain, struct answer *answer)
+/* A question with a relative path, such as -B., may have another answer in each folder. */
+static const char *key_of(struct arena *arena, const struct process *process)
+{
+	struct arguments arguments = arguments_parse(arena, &process->argv);
+	const char *folder = "";
+
+	VEC_EACH (argument, &arguments)
+		if (argument->path && *argument->value != '/')
+			folder = process->folder;
+	return arena_printf(arena, "%s %s", folder, words_quote(arena, &process->argv));
+}
+
+/* What the driver prints. The binary depends on whatever it looks at to find that out. */
+static const char *run(struct drivers *drivers, struct diag *diag, const struct link_line *line,
+                       const char *what, struct process *process)
+{
+	struct pool *pool = drivers->pool;
+
+	process->trace =
+		trace_new(pool->arena, path_join(pool->arena, drivers->work, "driver.trace"));
+	words_add(pool->arena, &process->environment, "LC_ALL=C");
+	const char *text = process_output(pool->arena, diag, line->place, what, process);
+	stamp_add_trace(pool->arena, &pool->stamp, process->trace, nullptr);
+	return text;
+}
+
+static struct linker *describe_linker(struct arena *arena, const char *text)
+{
+	const char *lld = strstr(text, "LLD "), *gnu = strstr(text, "GNU ld (");
+	struct linker linker = {};
+
+	if (lld) {
+		unsigned version = strtoul(lld + strlen("LLD "), nullptr, 10);
+
+		/* lld 14 and binutils 2.38 came out together. */
+		linker = (struct linker){
+			LINKER_LLD, version + 24, version < 15, version >= 13, {}
+		};
+	} else if (gnu && (gnu = strstr(gnu, ") 2."))) {
+		linker = (struct linker){ LINKER_GNU, strtoul(gnu + strlen(") 2."), nullptr, 10),
+			                  .commons_pull = true };
+	} else {
+		return nullptr;
+	}
+	for (const char *at = text; (at = strstr(at, "SEARCH_DIR(\""));) {
+		at += strlen("SEARCH_DIR(\"");
+		words_add(arena, &linker.folders, arena_copy(arena, at, strcspn(at, "\"")));
+	}
+	return arena_copy(arena, &linker, sizeof(linker));
+}
+
+/* Only the linker itself knows what "ld" is. Given no input, it prints its version and its script.
+ */
+static const struct linker *identify_linker(struct drivers *drivers, const struct link_line *line,
+                                            const struct words *toolchain)
 {
 	struct pool *pool = drivers->pool;
 	struct process process = { .folder = line->folder };
 
 	words_add_all(pool->arena, &process.argv, toolchain);
-	WORDS_ADD(pool->arena, &process.argv, "-static", "-Wl,--version");
-	words_add(pool->arena, &process.environment, "LC_ALL=C");
-	const char *key = words_quote(pool->arena, &process.argv);
-	const char *text = map_get(&drivers->answers, key);
+	WORDS_ADD(pool->arena, &process.argv, "-static", "-nostdlib", "-Wl,-v,--verbose");
+	const char *key = key_of(pool->arena, &process);
+	const struct linker *linker = map_get(&drivers->answers, key);
+	if (linker)
+		return linker;
+	const char *text = run(drivers, pool->diag, line, "running the linker", &process);
 	if (!text)
-		text = process_output(pool->arena, pool->diag, line->place, "running the linker",
-		                      &process);
-	if (!text)
-		return false;
-	map_put(pool->arena, &drivers->answers, key, text);
-	const char *lld = strstr(text, "LLD ");
-	answer->linker = lld ? LINKER_LLD : LINKER_GNU;
-	answer->commons_pull = !lld || strtol(lld + strlen("LLD "), nullptr, 10) < 15;
-	if (lld || strstr(text, "GNU ld ("))
-		return true;
+		return nullptr;
+	if ((linker = describe_linker(pool->arena, text))) {
+		map_put(pool->arena, &drivers->answers, key, linker);
+		return linker;
+	}
 	diag_error(pool->diag, line->place, "cannot use %s: it does not follow our linker script",
 	           strstr(text, "GNU gold") ? "the linker gold"
 	           : strstr(text, "mold ")  ? "the linker mold"
 	                                    : "this linker");
 	diag_note(pool->diag, "use GNU ld or lld: ldflags -fuse-ld=bfd, or ldflags -fuse-ld=lld");
-	return false;
+	return nullptr;
 }
 
 static const struct answer *ask(struct drivers *drivers, const struct link_line *line,
@@ -81,26 +130,26 @@ static const struct answer *ask(struct drivers *drivers, const struct link_line 
 	words_add_all(arena, &process.argv, flags);
 	WORDS_ADD(arena, &process.argv, drivers->dynamic ? "-no-pie" : "-static", "-###",
 	          "-Wl," QUESTION_MARKER);
-	const char *key = words_quote(arena, &process.argv);
+	const char *key = key_of(arena, &process);
 	struct answer *answer = map_get(&drivers->answers, key);
 	if (answer)
 		return answer;
 
 	stamp_add_command(arena, &pool->stamp, &line->driver);
-	const char *text = process_output(arena, &(struct diag){}, line->place, "", &process);
+	const char *text = run(drivers, &(struct diag){}, line, "", &process);
 	answer = ARENA_NEW(arena, struct answer);
 	answer->args = question_link_command(arena, text ? text : "");
 	if (!text || !answer->args.count) {
 		/* If the driver is not at fault, the flags are. */
 		if (question_check_driver(arena, pool->diag, line->place, &line->driver) &&
-		    process_output(arena, pool->diag, line->place, "asking the compiler", &process))
+		    run(drivers, pool->diag, line, "asking the compiler", &process))
 			diag_error(pool->diag, line->place,
 			           "with these flags the compiler does not link: %s",
 			           words_quote(arena, flags));
 		return nullptr;
 	}
 	answer->clang = strstr(text, "clang version") != nullptr;
-	if (!identify_linker(drivers, line, toolchain, answer))
+	if (!(answer->linker = identify_linker(drivers, line, toolchain)))
 		return nullptr;
 	map_put(arena, &drivers->answers, key, answer);
 	return answer;
@@ -129,16 +178,14 @@ bool driver_expand(struct drivers *drivers, const char *program, const struct li
 		diag_note(pool->diag, "a crunched binary has a fixed address; use -static instead");
 		return false;
 	}
-	struct words tools =
-		arguments_select(arena, &sorted.flags, KIND(TOOLCHAIN) | KIND(PROCESSOR));
-	words_add_all(arena, &call->toolchain, &line->driver);
+	struct words tools = arguments_select(arena, &sorted.flags, KIND(TOOLCHAIN));
+	call->toolchain = arguments_select(arena, &line->driver, ~KIND(PROCESSOR));
 	words_add_all(arena, &call->toolchain, &tools);
 	const struct answer *answer = ask(drivers, line, &sorted.flags, &call->toolchain);
 	if (!answer)
 		return false;
 	call->linker = answer->linker;
 	call->clang = answer->clang;
-	call->commons_pull = answer->commons_pull;
 	call->args = sorted.folders;
 	for (size_t i = 1; i < answer->args.count; i++) {
 		if (strcmp(answer->args.items[i], QUESTION_MARKER) != 0) {

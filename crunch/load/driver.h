@@ -4,18 +4,24 @@
 #include "capture/capture.h"
 #include "load/pool.h"
 
-enum linker_kind { LINKER_GNU, LINKER_LLD };
+struct linker {
+	enum linker_kind { LINKER_GNU, LINKER_LLD } kind;
+	unsigned release;     /* comparable between the two: it grows by one each half year */
+	bool commons_pull;    /* an archive's definition replaces a common symbol */
+	bool start_stop_gc;   /* by default */
+	struct words folders; /* that it searches after every -L */
+};
 
 struct drivers {
 	struct pool *pool;
 	bool dynamic;
+	const char *work;   /* absolute */
 	struct map answers; /* most programs ask the same question */
 };
 
 struct linker_call {
-	enum linker_kind linker;
+	const struct linker *linker;
 	bool clang;
-	bool commons_pull;       /* an archive's definition replaces a common symbol */
 	size_t own_from, own_to; /* the program's own args, as opposed to the driver's */
 	struct words args;       /* the linker's, with the program's own in their place */
 	struct words

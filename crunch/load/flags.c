@@ -32,26 +32,44 @@ static const struct rule {
 	{ FLAG_FRAME_HEADER, NOTHING, "eh-frame-hdr" },
 	{ FLAG_FINAL, NOTHING,
 	  "fix-cortex-a53-843419 fix-cortex-a53-835769 fix-cortex-a8 fix-v4bx" },
-	/* The choice of target, which the objects show too, and the LTO plug-in. */
-	{ FLAG_HARMLESS, VALUE, "m plugin plugin-opt o output" },
+	{ FLAG_SORT_SECTION, VALUE, "sort-section" },
+	{ FLAG_PLUGIN, VALUE, "plugin" },
+	{ FLAG_FAT_LTO, NOTHING, "fat-lto-objects" },
+	{ FLAG_LOADER, VALUE, "dynamic-linker" },
+	{ FLAG_RUN_PATH, VALUE, "rpath" },
+	{ FLAG_RUN_PATH_OR_FILE, VALUE, "R" },
+	{ FLAG_FOR_LOADER, NOTHING, "disable-new-dtags" },
+	{ FLAG_EXPORT, VALUE, "dynamic-list export-dynamic-symbol soname h" },
+	{ FLAG_EXPORT, NOTHING, "E export-dynamic" },
+	{ FLAG_AS_NEEDED, NOTHING, "as-needed" },
+	{ FLAG_NO_AS_NEEDED, NOTHING, "no-as-needed" },
+
+	/* The rest are harmless, each for the reason above it. */
+	/* The objects show the machine, and link.c looks for -nostdlib itself. */
+	{ FLAG_HARMLESS, VALUE, "m o output" },
 	{ FLAG_HARMLESS, NOTHING, "EL nostdlib" },
+	/* Link-time optimisation runs in a lone link, which gets these. */
+	{ FLAG_HARMLESS, VALUE, "plugin-opt" },
 	{ FLAG_HARMLESS, OPTIONAL,
 	  "fuse-ld flto fno-lto lto-O0 lto-O1 lto-O2 lto-O3 thinlto-jobs thinlto-cache-dir" },
-	/* Dynamic linking. */
-	{ FLAG_HARMLESS, VALUE,
-	  "dynamic-linker hash-style rpath rpath-link R soname h version-script dynamic-list "
-	  "exclude-libs export-dynamic-symbol" },
+	/* These narrow or speed up what an executable exports, and ours exports nothing. */
+	{ FLAG_HARMLESS, VALUE, "hash-style version-script exclude-libs" },
 	{ FLAG_HARMLESS, NOTHING,
-	  "as-needed no-as-needed E export-dynamic no-export-dynamic Bsymbolic Bsymbolic-functions "
-	  "enable-new-dtags disable-new-dtags no-dynamic-linker allow-shlib-undefined "
-	  "no-allow-shlib-undefined no-undefined no-undefined-version undefined-version "
-	  "copy-dt-needed-entries no-copy-dt-needed-entries no-add-needed pie no-pie" },
-	/* Addresses, size and speed. */
-	{ FLAG_HARMLESS, VALUE, "O icf sort-section" },
+	  "no-export-dynamic Bsymbolic Bsymbolic-functions enable-new-dtags no-undefined-version "
+	  "undefined-version" },
+	/* These decide only whether a link fails, and we refuse any undefined symbol. */
+	{ FLAG_HARMLESS, VALUE, "rpath-link" },
+	{ FLAG_HARMLESS, NOTHING,
+	  "allow-shlib-undefined no-allow-shlib-undefined no-undefined copy-dt-needed-entries "
+	  "no-copy-dt-needed-entries no-add-needed" },
+	/* With -static, a driver makes a program with a fixed address and no loader anyway. */
+	{ FLAG_HARMLESS, NOTHING, "no-dynamic-linker pie no-pie" },
+	/* These change addresses that no program may count on, or only size and speed. */
+	{ FLAG_HARMLESS, VALUE, "O icf" },
 	{ FLAG_HARMLESS, OPTIONAL, "sort-common threads build-id compress-debug-sections" },
 	{ FLAG_HARMLESS, NOTHING,
 	  "relax no-relax no-keep-memory reduce-memory-overheads no-eh-frame-hdr no-rosegment" },
-	/* Symbol tables, maps and messages. */
+	/* Symbol tables, maps and messages are no part of the running program. */
 	{ FLAG_HARMLESS, VALUE, "Map y trace-symbol dependency-file" },
 	{ FLAG_HARMLESS, OPTIONAL, "color-diagnostics demangle verbose" },
 	{ FLAG_HARMLESS, NOTHING,
@@ -67,11 +85,15 @@ static const struct rule keywords[] = {
 	{ FLAG_NO_EXEC_STACK, NOTHING, "noexecstack" },
 	{ FLAG_MULDEFS, NOTHING, "muldefs" },
 	{ FLAG_NO_RELRO, NOTHING, "norelro" },
-	{ FLAG_HARMLESS, VALUE, "max-page-size common-page-size" },
+	{ FLAG_RELRO, NOTHING, "relro" },
+	{ FLAG_PAGE_SIZE, VALUE, "max-page-size common-page-size" },
+	{ FLAG_START_STOP_GC, NOTHING, "start-stop-gc" },
+	{ FLAG_NO_START_STOP_GC, NOTHING, "nostart-stop-gc" },
+	{ FLAG_FOR_LOADER, NOTHING, "now" },
+	/* Defaults, checks, and what a loader ignores in an executable or only makes it quicker. */
 	{ FLAG_HARMLESS, NOTHING,
-	  "relro now lazy defs text notext origin nodelete nodlopen combreloc nocombreloc "
-	  "separate-code noseparate-code pack-relative-relocs nopack-relative-relocs start-stop-gc "
-	  "nostart-stop-gc" },
+	  "lazy defs text notext origin nodelete nodlopen combreloc nocombreloc "
+	  "separate-code noseparate-code pack-relative-relocs nopack-relative-relocs" },
 };
 
 static const struct rule *find_rule(const struct rule *table, size_t count, const char *name,
@@ -96,7 +118,9 @@ static struct flag read_keyword(struct arena *arena, const char *keyword)
 
 	if (!rule || (rule->takes == VALUE) != (keyword[length] == '='))
 		return (struct flag){ FLAG_UNKNOWN, arena_printf(arena, "-z %s", keyword) };
-	return (struct flag){ rule->kind, keyword + length + (rule->takes == VALUE) };
+	return (struct flag){ rule->kind, rule->takes == VALUE
+		                                  ? keyword + length + 1
+		                                  : arena_printf(arena, "-z%s", keyword) };
 }
 
 struct flag flag_next(struct arena *arena, const struct words *args, size_t *index)
@@ -126,5 +150,7 @@ struct flag flag_next(struct arena *arena, const struct words *args, size_t *ind
 		value = args->items[(*index)++];
 	if (!rule || (rule->takes == VALUE && !value) || (rule->takes == NOTHING && value))
 		return (struct flag){ FLAG_UNKNOWN, word };
-	return (struct flag){ rule->kind, rule->kind <= FLAG_FINAL ? word : value };
+	return (struct flag){ rule->kind, rule->takes == NOTHING || rule->kind == FLAG_HARMLESS
+		                                  ? word
+		                                  : value };
 }

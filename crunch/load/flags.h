@@ -32,11 +32,26 @@ enum flag_kind {
 	FLAG_EXEC_STACK,
 	FLAG_NO_EXEC_STACK,
 	FLAG_NO_RELRO,
+	FLAG_RELRO,
+	FLAG_PAGE_SIZE,
+	FLAG_START_STOP_GC,
+	FLAG_NO_START_STOP_GC,
+	FLAG_SORT_SECTION,
+	FLAG_PLUGIN,
+	FLAG_FAT_LTO,
+	/* These have an effect only on a dynamic binary. */
+	FLAG_LOADER,
+	FLAG_RUN_PATH,
+	FLAG_RUN_PATH_OR_FILE,
+	FLAG_FOR_LOADER,
+	FLAG_EXPORT,
+	FLAG_AS_NEEDED,
+	FLAG_NO_AS_NEEDED,
 };
 
 struct flag {
 	enum flag_kind kind;
-	const char *value; /* its argument; for the first four kinds, the flag as it was written */
+	const char *value; /* its argument, or the flag as it was written if it takes none */
 };
 
 /* Reads the flag or input at *index, and moves the index past it. */

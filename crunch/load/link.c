@@ -7,11 +7,12 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MAX_SCRIPTS = 1024 };
+/* The binary starts at 4 MiB, so no larger page has its start aligned. */
+enum { MAX_SCRIPTS = 1024, MAX_PAGE_SIZE = 4 << 20 };
 
 /* What applies to the inputs that follow. */
 struct mode {
-	bool whole, archives_only;
+	bool whole, archives_only, as_needed;
 };
 
 struct reader {
@@ -73,7 +74,8 @@ static bool add_file(struct reader *reader, const char *path)
 		return read_args(reader, file->script, path);
 	}
 	VEC_PUSH(reader->arena, &reader->link->inputs,
-	         (struct link_input){ INPUT_FILE, file, reader->mode.whole, reader->own });
+	         (struct link_input){ INPUT_FILE, file, reader->mode.whole, reader->mode.as_needed,
+	                              reader->own });
 	return true;
 }
 
@@ -261,8 +263,63 @@ static bool apply(struct reader *reader, struct flag flag, const char *script)
 	case FLAG_FRAME_HEADER:
 		link->frame_header = true;
 		break;
+	case FLAG_RELRO:
 	case FLAG_NO_RELRO:
-		link->no_relro = true;
+		link->no_relro = flag.kind == FLAG_NO_RELRO;
+		break;
+	case FLAG_PAGE_SIZE:
+		if (!read_number(flag.value, &number) || number <= 0 || number > MAX_PAGE_SIZE ||
+		    (number & (number - 1)))
+			return refuse_flag(reader, "for the page size ", flag.value,
+			                   "it must be a power of two, up to 4 MiB");
+		if ((uint64_t)number > link->page_size)
+			link->page_size = number;
+		break;
+	case FLAG_START_STOP_GC:
+	case FLAG_NO_START_STOP_GC:
+		link->start_stop_gc = flag.kind == FLAG_START_STOP_GC;
+		break;
+	case FLAG_SORT_SECTION:
+		if (!TEXT_IS(flag.value, "name", "alignment"))
+			return refuse_flag(reader, "--sort-section=", flag.value,
+			                   "it must be name or alignment");
+		/* lld sorts only by a linker script's patterns, and by default has no script. */
+		if (link->call.linker->kind == LINKER_GNU)
+			link->sort = *flag.value == 'n' ? SORT_BY_NAME : SORT_BY_ALIGNMENT;
+		break;
+	case FLAG_PLUGIN:
+		if (!strstr(flag.value, "liblto_plugin") && !strstr(flag.value, "LLVMgold"))
+			return refuse_flag(reader, "-plugin ", flag.value,
+			                   "only the plug-ins of gcc and clang are known");
+		if (link->call.linker->kind == LINKER_GNU)
+			link->fat_lto |= strstr(flag.value, "LLVMgold") ? LTO_LLVM : LTO_GCC;
+		break;
+	case FLAG_FAT_LTO:
+		link->fat_lto |= LTO_LLVM;
+		break;
+	case FLAG_LOADER:
+		link->loader = flag.value;
+		break;
+	case FLAG_RUN_PATH_OR_FILE:
+		if (pool_has_file(reader->pool,
+		                  path_join(reader->arena, link->line->folder, flag.value)))
+			return refuse_flag(
+				reader, "-R ", flag.value,
+				"a crunched program cannot use the addresses of another file");
+		[[fallthrough]];
+	case FLAG_RUN_PATH:
+		words_add(reader->arena, &link->run_path, flag.value);
+		break;
+	case FLAG_FOR_LOADER:
+		if (reader->dynamic)
+			words_add(reader->arena, &link->final_flags, flag.value);
+		break;
+	case FLAG_EXPORT:
+		link->export = flag.value;
+		break;
+	case FLAG_AS_NEEDED:
+	case FLAG_NO_AS_NEEDED:
+		reader->mode.as_needed = flag.kind == FLAG_AS_NEEDED;
 		break;
 	case FLAG_HARMLESS:
 	case FLAG_FOLDER:
@@ -270,6 +327,15 @@ static bool apply(struct reader *reader, struct flag flag, const char *script)
 		break;
 	}
 	return true;
+}
+
+static void add_folder(struct reader *reader, const char *folder)
+{
+	const char *inside = *folder == '=' ? folder + 1 : text_after(folder, "$SYSROOT");
+
+	words_add(reader->arena, &reader->folders,
+	          inside ? arena_printf(reader->arena, "%s%s", reader->sysroot, inside)
+	                 : path_join(reader->arena, reader->link->line->folder, folder));
 }
 
 static bool read_args(struct reader *reader, const struct words *args, const char *script)
@@ -285,26 +351,17 @@ static bool read_args(struct reader *reader, const struct words *args, const cha
 		struct flag flag = flag_next(arena, args, &i);
 
 		if (flag.kind == FLAG_SYSROOT)
-			reader->sysroot = flag.value;
+			reader->sysroot = strcmp(flag.value, "/") == 0 ? "" : flag.value;
 		VEC_PUSH(arena, &flags, flag);
 	}
-	/* Every -L applies to every -l, whatever their order. */
+	/* Every -L applies to every -l, whatever their order. The linker's own folders come last.
+	 */
 	VEC_EACH (flag, &flags)
 		if (flag->kind == FLAG_FOLDER)
-			words_add(arena, &reader->folders,
-			          flag->value[0] == '='
-			                  ? arena_printf(arena, "%s%s", reader->sysroot,
-			                                 flag->value + 1)
-			                  : path_join(arena, reader->link->line->folder,
-			                              flag->value));
-	/* GNU ld has folders of its own, after all others. */
-	if (!script && call->linker == LINKER_GNU && !words_contain(args, "-nostdlib")) {
-		static const char *const builtin[] = { "/usr/local/lib", "/lib", "/usr/lib" };
-
-		for (size_t i = 0; i < COUNT_OF(builtin); i++)
-			words_add(arena, &reader->folders,
-			          arena_printf(arena, "%s%s", reader->sysroot, builtin[i]));
-	}
+			add_folder(reader, flag->value);
+	if (!script && !words_contain(args, "-nostdlib") && !words_contain(args, "--nostdlib"))
+		VEC_EACH (folder, &call->linker->folders)
+			add_folder(reader, *folder);
 	for (size_t i = 0; i < flags.count; i++) {
 		if (!script)
 			reader->own = i >= own_from && i < own_to;
@@ -327,8 +384,10 @@ struct link *link_load(struct drivers *drivers, const char *program, const struc
 	*link = (struct link){ .program = program,
 		               .line = line,
 		               .entry = model_name(pool->model, "_start") };
-	if (!driver_expand(drivers, program, line, &link->call) ||
-	    !read_args(&reader, &link->call.args, nullptr))
+	if (!driver_expand(drivers, program, line, &link->call))
+		return nullptr;
+	link->start_stop_gc = link->call.linker->start_stop_gc;
+	if (!read_args(&reader, &link->call.args, nullptr))
 		return nullptr;
 	VEC_PUSH(pool->arena, &link->demands, (struct link_demand){ link->entry, true });
 	return link;

@@ -7,6 +7,7 @@ struct link_input {
 	enum { INPUT_FILE, INPUT_START_GROUP, INPUT_END_GROUP } kind;
 	const struct input_file *file; /* an object or an archive */
 	bool whole;                    /* --whole-archive */
+	bool as_needed;                /* a shared library is left out unless it is used */
 	bool own;                      /* the program named it; the driver adds the rest */
 };
 
@@ -35,9 +36,15 @@ struct link {
 	VEC(struct link_demand) demands; /* -u, and the entry */
 	struct words final_flags;
 	name_id entry;
-	uint64_t stack_size;
+	uint64_t stack_size, page_size; /* 0 for the default */
+	enum { SORT_NONE, SORT_BY_NAME, SORT_BY_ALIGNMENT } sort;
+	unsigned fat_lto; /* each enum lto_kind that the linker would optimise */
+	/* For a dynamic binary. export is a flag that makes symbols visible to the loader, or null.
+	 */
+	const char *loader, *export;
+	struct words run_path;
 	enum { STACK_FROM_OBJECTS, STACK_EXECUTABLE, STACK_NOT_EXECUTABLE } stack;
-	bool gc, muldefs, frame_header, no_relro;
+	bool gc, start_stop_gc, muldefs, frame_header, no_relro;
 	bool optimised; /* LTO has run: its output is among the inputs, and LTO objects are spent */
 };
 

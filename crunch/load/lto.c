@@ -17,7 +17,10 @@ static struct words link_command(struct arena *arena, const struct drivers *driv
 	words_add_all(arena, &argv, &link->line->driver);
 	if (link->call.clang)
 		words_add(arena, &argv, "-flto");
-	words_add_all(arena, &argv, &link->call.driver_args);
+	/* With a cache, gcc would leave the generated objects there. */
+	VEC_EACH (arg, &link->call.driver_args)
+		if (!text_after(*arg, "-flto-incremental"))
+			words_add(arena, &argv, *arg);
 	WORDS_ADD(arena, &argv, drivers->dynamic ? "-no-pie" : "-static", "-ffunction-sections",
 	          "-fdata-sections", "-o", path_join(arena, folder, "alone"));
 	if (link->call.clang)
@@ -57,7 +60,8 @@ static bool generate(struct drivers *drivers, const struct link *link, const cha
 	const char *stamp_path = path_join(arena, folder, "stamp");
 	struct process process = { .argv = link_command(arena, drivers, link, folder),
 		                   .folder = link->line->folder,
-		                   .log = path_join(arena, folder, "log") };
+		                   .log = path_join(arena, folder, "log"),
+		                   .trace = trace_new(arena, path_join(arena, folder, "trace")) };
 	struct stamp stamp = {};
 
 	if (stamp_is_fresh(arena, stamp_path, &process.argv))
@@ -79,22 +83,23 @@ static bool generate(struct drivers *drivers, const struct link *link, const cha
 	                 arena_printf(arena, "link-time optimisation of %s", link->program),
 	                 &process))
 		return false;
+	stamp_add_trace(arena, &stamp, process.trace, folder);
 	struct words generated = list_generated(arena, folder);
 	VEC_EACH (path, &generated)
 		stamp_add(arena, &stamp, *path);
 	return stamp_write(arena, diag, &stamp, stamp_path, &process.argv);
 }
 
-struct link *lto_compile(struct drivers *drivers, const struct link *link, size_t position,
-                         const char *work)
+struct link *lto_compile(struct drivers *drivers, const struct link *link, size_t position)
 {
 	struct pool *pool = drivers->pool;
 	struct arena *arena = pool->arena;
-	const char *folder = arena_printf(arena, "%s/lto/%s", work, link->program);
+	const char *folder = arena_printf(arena, "%s/lto/%s", drivers->work, link->program);
 	struct link *result = arena_copy(arena, link, sizeof(*link));
 
 	if (!generate(drivers, link, folder))
 		return nullptr;
+	stamp_include(arena, &pool->stamp, path_join(arena, folder, "stamp"));
 	struct words generated = list_generated(arena, folder);
 	memset(&result->inputs, 0, sizeof(result->inputs));
 	result->optimised = true;

@@ -8,4 +8,4 @@
 
 /* The link with those objects before input number position. Null after reporting. */
 [[nodiscard]] struct link *lto_compile(struct drivers *drivers, const struct link *link,
-                                       size_t position, const char *work);
+                                       size_t position);

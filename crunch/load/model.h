@@ -33,7 +33,7 @@ enum piece_order {
 };
 
 /* Writable pieces that need a particular address in each program. */
-enum piece_place { PLACE_ANYWHERE, PLACE_ARENA, PLACE_EDATA, PLACE_END };
+enum piece_place { PLACE_ANYWHERE, PLACE_EDATA, PLACE_END };
 
 struct reloc {
 	uint64_t offset;
@@ -62,6 +62,8 @@ struct piece {
 	const char *name;            /* of its section */
 	const uint8_t *bytes;        /* null if all are zero */
 	uint64_t size, align;
+	const struct piece
+		*follows; /* with SHF_LINK_ORDER: --gc-sections keeps it if it keeps that */
 	VEC(struct reloc) relocs;
 	VEC(const struct symbol *) symbols; /* the named ones that it defines */
 	VEC(struct part) parts;
@@ -89,6 +91,8 @@ struct symbol {
 	enum symbol_home home;
 };
 
+enum lto_kind : uint8_t { LTO_GCC = 1, LTO_LLVM = 2 };
+
 struct object {
 	uint32_t id;        /* dense over the pool */
 	const char *name;   /* "path" or "archive(member)" */
@@ -97,7 +101,9 @@ struct object {
 	uint32_t flags; /* e_flags */
 	bool shared;    /* a shared library, which has only globals */
 	bool lto;       /* holds no code until link-time optimisation has run */
-	bool compiled;  /* made by a compiler, not from assembly */
+	enum lto_kind
+		fat_lto; /* it has code, and also what that compiler's LTO would use instead */
+	bool compiled;   /* made by a compiler, not from assembly */
 	bool in_libc, in_runtime;
 	bool has_debug;
 	bool has_stack_note, wants_executable_stack;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "load/cut.h"
+#include "load/known.h"
 #include "load/padding.h"
 #include "load/section.h"
 
@@ -16,6 +17,7 @@ struct slot {
 	struct piece *whole;
 	struct cuts cuts; /* if it was cut; whole is then not part of the object */
 	bool frames, keep_whole;
+	bool has_symbol, has_namesake; /* a symbol, and one that the section is named after */
 	uint32_t group;
 };
 
@@ -89,8 +91,12 @@ static bool read_facts(struct loader *loader, size_t index)
 	}
 	object->compiled |= strcmp(section->name, ".comment") == 0;
 	object->has_debug |= strcmp(section->name, ".debug_info") == 0 && section->bytes;
-	if (TEXT_IS(section->name, ".ARM.attributes", ".riscv.attributes") && section->bytes)
+	if (section->type == object->machine->attributes_type && section->bytes)
 		object->attributes = section;
+	if (text_after(section->name, ".gnu.lto_.symtab"))
+		object->fat_lto = LTO_GCC;
+	else if (strcmp(section->name, ".llvm.lto") == 0)
+		object->fat_lto = LTO_LLVM;
 	if (text_after(section->name, ".gnu.warning.") && section->bytes)
 		words_add(loader->arena, &object->warnings,
 		          arena_copy(loader->arena, section->bytes, section->size));
@@ -121,6 +127,9 @@ static void find_uncuttable(struct loader *loader)
 		    symbol->section < tables->sections.count)
 			loader->slots[symbol->section].keep_whole = true;
 	VEC_EACH (section, &tables->sections) {
+		/* Debug information must have no say in the layout. */
+		if (!(section->flags & SHF_ALLOC))
+			continue;
 		VEC_EACH (reloc, &section->relocs) {
 			const struct table_symbol *symbol = &tables->symbols.items[reloc->symbol];
 
@@ -134,11 +143,29 @@ static void find_uncuttable(struct loader *loader)
 	}
 }
 
+static void find_namesakes(struct loader *loader)
+{
+	const struct tables *tables = loader->tables;
+
+	VEC_EACH (symbol, &tables->symbols) {
+		if (symbol->section >= tables->sections.count || !*symbol->name ||
+		    strchr(".$", *symbol->name) || ELF64_ST_TYPE(symbol->info) == STT_SECTION)
+			continue;
+		struct slot *slot = &loader->slots[symbol->section];
+		slot->has_symbol = true;
+		slot->has_namesake =
+			slot->has_namesake ||
+			section_is_named_after(tables->sections.items[symbol->section].name,
+		                               symbol->name);
+	}
+}
+
 static bool make_pieces(struct loader *loader, size_t index)
 {
 	const struct table_section *section = &loader->tables->sections.items[index];
 	struct slot *slot = &loader->slots[index];
-	struct piece *whole = slot->whole = section_piece(loader->model, loader->object, section);
+	struct piece *whole = slot->whole = section_piece(loader->model, loader->object, section,
+	                                                  slot->has_symbol && !slot->has_namesake);
 
 	if (!whole)
 		return true;
@@ -286,8 +313,11 @@ static bool make_relocs(struct loader *loader, size_t index)
 			piece = cut->piece;
 			reloc.offset -= cut->offset;
 		}
-		uint64_t width =
-			reloc.type == machine->absolute_word ? machine->word : reloc.type != 0;
+		uint64_t width = machine_address_width(machine, reloc.type);
+		width = width ? width : reloc.type != 0;
+		reloc.type = machine_portable_type(
+			machine, reloc.type, piece->kind == PIECE_CODE ? section->bytes : nullptr,
+			from->offset);
 		if (reloc.offset > piece->size || width > piece->size - reloc.offset)
 			return fail(loader, "a relocation runs past the end of its section");
 		VEC_PUSH(loader->arena, &piece->relocs, reloc);
@@ -317,9 +347,16 @@ static bool load(struct loader *loader)
 		return for_each(loader, symbols, make_symbol);
 	}
 	find_uncuttable(loader);
+	find_namesakes(loader);
 	if (!for_each(loader, sections, read_facts) || !for_each(loader, sections, make_pieces) ||
 	    !for_each(loader, symbols, make_symbol) || !for_each(loader, sections, make_relocs))
 		return false;
+	for (size_t i = 0; i < sections; i++) {
+		const struct table_section *section = &loader->tables->sections.items[i];
+
+		if (section->flags & SHF_LINK_ORDER && loader->slots[i].whole)
+			loader->slots[i].whole->follows = loader->slots[section->link].whole;
+	}
 	VEC_EACH (piece, &loader->object->pieces)
 		if ((*piece)->kind == PIECE_FDE || (*piece)->kind == PIECE_EXIDX)
 			cut_attach_unwind(loader->model, *piece);
@@ -331,10 +368,12 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 {
 	struct object *object = ARENA_NEW(model->arena, struct object);
 
-	*object = (struct object){ .id = model->object_count++,
-		                   .name = name,
-		                   .lto = is_bitcode(bytes, size),
-		                   .in_libc = strstr(name, "/libc.a(") != nullptr };
+	*object =
+		(struct object){ .id = model->object_count++,
+		                 .name = name,
+		                 .lto = is_bitcode(bytes, size),
+		                 .in_libc = strstr(name, "/libc.a(") || strstr(name, "/libc.so") ||
+		                            strstr(name, "/ld-linux") };
 	if (object->lto)
 		return object;
 	struct loader loader = { .model = model, .arena = model->arena, .object = object };
@@ -355,7 +394,14 @@ const struct object *object_load(struct model *model, struct diag *diag, const c
 		diag_note(diag, "supported: x86-64, and little-endian aarch64, arm and riscv64");
 		return nullptr;
 	}
-	if (tables->machine == EM_RISCV)
+	const char *unknown =
+		object->shared ? nullptr : known_check(model->arena, object->machine, tables);
+	if (unknown) {
+		diag_error(diag, IN_FILE(name), "cannot use this file: %s", unknown);
+		diag_note(diag, "crunchgen does not know what a linker would make of that");
+		return nullptr;
+	}
+	if (object->machine->alignment)
 		padding_trim(model->arena, tables);
 	if (!load(&loader)) {
 		diag_error(diag, IN_FILE(name), "cannot use this file: %s", loader.problem);

@@ -26,7 +26,7 @@ static const char *next_token(struct arena *arena, const char **text)
 	return arena_copy(arena, at, length);
 }
 
-/* Reads "(WORD...)", flattening AS_NEEDED(...), and adds each word after the prefix. */
+/* Reads "(WORD...)", in which AS_NEEDED(...) may nest, and adds each word after the prefix. */
 static bool read_list(struct arena *arena, const char **text, const char *prefix,
                       struct words *args)
 {
@@ -40,6 +40,10 @@ static bool read_list(struct arena *arena, const char **text, const char *prefix
 			return false;
 		if (TEXT_IS(token, "(", ")"))
 			depth += *token == '(' ? 1 : -1;
+		if (prefix && *token == '(' && !token[1])
+			WORDS_ADD(arena, args, "--push-state", "--as-needed");
+		else if (TEXT_IS(token, "(", ")"))
+			WORDS_ADD(arena, args, prefix && depth ? "--pop-state" : nullptr);
 		else if (prefix && strcmp(token, "AS_NEEDED") != 0)
 			words_add(arena, args, arena_printf(arena, "%s%s", prefix, token));
 	}

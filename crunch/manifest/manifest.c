@@ -26,9 +26,12 @@ const char *manifest_encode(struct arena *arena, const struct manifest *manifest
 
 	add_record(arena, &bytes, VERSION_RECORD[0], &VERSION_RECORD[1]);
 	add_record(arena, &bytes, 'B', manifest->binary);
-	VEC_EACH (name, &manifest->names)
+	VEC_EACH (name, &manifest->names) {
 		add_record(arena, &bytes, name->hidden ? 'H' : 'N',
 		           path_join(arena, name->folder, name->name));
+		if (name->alias_of)
+			add_record(arena, &bytes, 'A', name->alias_of);
+	}
 	VEC_EACH (package, &manifest->packages)
 		add_record(arena, &bytes, 'P', *package);
 	VEC_PUSH(arena, &bytes, '\0');
@@ -66,7 +69,8 @@ static const char *take_name(struct arena *arena, struct manifest *manifest, str
 	if (map_get(seen, name))
 		return "repeats a name";
 	map_put(arena, seen, name, name);
-	VEC_PUSH(arena, &manifest->names, (struct manifest_name){ name, folder, record[0] == 'H' });
+	VEC_PUSH(arena, &manifest->names,
+	         (struct manifest_name){ name, folder, record[0] == 'H', nullptr });
 	return nullptr;
 }
 
@@ -93,6 +97,8 @@ struct manifest *manifest_decode(struct arena *arena, struct diag *diag, const c
 
 		if (*record == 'N' || *record == 'H')
 			problem = take_name(arena, manifest, &seen, record);
+		else if (*record == 'A' && manifest->names.count)
+			manifest->names.items[manifest->names.count - 1].alias_of = record + 1;
 		else if (*record == 'P')
 			words_add(arena, &manifest->packages, record + 1);
 		else if (*record == 'B' && !is_name(manifest->binary = record + 1))

@@ -7,6 +7,7 @@
  *   Brescue       the binary's own name
  *   Nbin/cat      a name and the folder it installs in, in config order
  *   Hbin/-sh      the same for a name that starts with '-' and gets no link
+ *   Agzip         the name before it is an alias, which gives that program arguments
  *   Pcoreutils    a package that went in
  *
  * Readers skip records with other tags.
@@ -23,6 +24,7 @@ struct manifest_name {
 	const char *name;   /* one path component, never "." or ".." */
 	const char *folder; /* relative, with no ".." component; empty for the root */
 	bool hidden;
+	const char *alias_of; /* the program that it gives arguments, or null */
 };
 
 struct manifest {

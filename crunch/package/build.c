@@ -5,6 +5,7 @@
 #include "package/build.h"
 
 #include "base/file.h"
+#include "package/journal.h"
 #include "package/notes.h"
 
 #include <string.h>
@@ -78,9 +79,36 @@ static bool is_built(struct build *build)
 	return has_stamp(build, "configured.stamp") && has_stamp(build, "built.stamp");
 }
 
-bool build_is_fresh(struct build *build)
+bool build_is_fresh(struct build *build, struct map *states)
 {
-	return is_built(build) && (is_last(build) || file_is_regular(build_path(build, "exports")));
+	struct arena *arena = build->builder->arena;
+
+	gather_imports(build);
+	struct words key = make_key(build);
+	return stamp_is_fresh_among(arena, states, build_path(build, "configured.stamp"), &key) &&
+	       stamp_is_fresh(arena, build_path(build, "built.stamp"), &key) &&
+	       (is_last(build) || file_is_regular(build_path(build, "exports")));
+}
+
+/*
+ * Notes what a step has read outside the package: a header that configure looked for, a tool that
+ * make ran. A change of any means starting from scratch. What compiles read is dealt with one by
+ * one, even though make looks at it too.
+ */
+static void note_outside(struct build *build, const struct task *task)
+{
+	struct arena *arena = build->builder->arena;
+	struct journal journal = journal_read(arena, build->home);
+	struct stamp seen = {};
+	struct map compiled = {};
+
+	VEC_EACH (compile, &journal.compiles)
+		VEC_EACH (read, &compile->reads)
+			map_put(arena, &compiled, read->subject, read);
+	stamp_add_trace(arena, &seen, task->process.trace, build->home);
+	VEC_EACH (entry, &seen.entries)
+		if (*entry->subject != '$' && !map_get(&compiled, entry->subject))
+			stamp_add_entry(arena, &build->outside, *entry);
 }
 
 /* Only what make builds is recorded: the other steps compile tests. */
@@ -90,8 +118,13 @@ static void queue(struct build *build, const char *verb, struct process process,
 	struct arena *arena = builder->arena;
 
 	words_add_all(arena, &process.environment, &build->environment);
-	words_add(arena, &process.environment,
-	          build->make_pending ? PROBING_VARIABLE : PROBING_VARIABLE "=1");
+	if (!build->make_pending)
+		words_add(arena, &process.environment, PROBING_VARIABLE "=1");
+	/* A hand-written makefile may name its compiler by a version or a whole path. */
+	if (build->system == SYSTEM_MAKE && !builder->toolchain->is_cross)
+		journal_intercept(arena, build->home, &process);
+	process.isolated = true;
+	process.trace = trace_new(arena, build_path(build, "trace"));
 	process.log = build_path(build, "log");
 	process.append = true;
 	struct task task = { .process = process,
@@ -187,6 +220,9 @@ static bool made(struct jobs *, const struct task *task, int status)
 		return start_from_scratch(build);
 	if (status != 0)
 		report(task, status);
+	note_outside(build, task);
+	if (!write_stamp(build, "configured.stamp", &build->outside))
+		return false;
 	enum refresh result = refresh_after_make(build, status == 0);
 	if (result == REFRESH_FROM_SCRATCH)
 		return start_afresh(build);
@@ -219,6 +255,7 @@ static bool regenerated(struct jobs *, const struct task *task, int status)
 	struct build *build = task->context;
 	struct builder *builder = build->builder;
 
+	note_outside(build, task);
 	if (status == 0)
 		return configure(build);
 	if (!file_is_regular(path_join(builder->arena, build->tree.source, "configure"))) {
@@ -245,18 +282,16 @@ static bool regenerate(struct build *build)
 
 static bool note_configured(struct build *build)
 {
-	struct builder *builder = build->builder;
-	struct stamp stamp = {};
-
-	stamp_add(builder->arena, &stamp, builder->toolchain->stamp);
-	return refresh_note_configured(build) && write_stamp(build, "configured.stamp", &stamp) &&
-	       make(build);
+	stamp_add(build->builder->arena, &build->outside, build->builder->toolchain->stamp);
+	return refresh_note_configured(build) &&
+	       write_stamp(build, "configured.stamp", &build->outside) && make(build);
 }
 
 static bool configured(struct jobs *, const struct task *task, int status)
 {
 	struct build *build = task->context;
 
+	note_outside(build, task);
 	if (status == 0)
 		return note_configured(build);
 	if (build->system == SYSTEM_AUTOCONF && !build->regenerated && autotools_lacks_files(build))
@@ -285,6 +320,7 @@ static bool start_from_scratch(struct build *build)
 
 	diag_progress(diag, 0, 0, arena_printf(arena, "copying package %s", build->name));
 	build->old_compiles = 0;
+	build->outside = (struct stamp){};
 	unlink(build_path(build, "configured.stamp"));
 	if (!file_remove_tree(diag, build->home) || !environment_prepare(build) ||
 	    !mark_busy(build) || !tree_copy(arena, diag, &build->tree, build->home))
@@ -311,6 +347,8 @@ static bool start(struct build *build)
 	if (!has_stamp(build, "configured.stamp") || file_is_regular(build_path(build, "busy")))
 		return start_afresh(build);
 	unlink(build_path(build, "log"));
+	stamp_include(build->builder->arena, &build->outside,
+	              build_path(build, "configured.stamp"));
 	enum refresh result = mark_busy(build) ? refresh_before_make(build) : REFRESH_FAILED;
 	if (result == REFRESH_FROM_SCRATCH || (was_old && !has_stamp(build, "old-c.stamp")))
 		return start_afresh(build);

@@ -37,8 +37,9 @@ struct build {
 	const char *system_name;       /* --build-system=NAME, or null */
 	enum build_system system;
 	struct tree tree;
-	struct stamp sources;
-	bool may_export; /* later packages wait for it */
+	struct stamp sources; /* whose change means running make again */
+	struct stamp outside; /* whose change means starting from scratch */
+	bool may_export;      /* later packages wait for it */
 	bool started, finished;
 	bool make_pending;    /* its make is queued or running */
 	bool regenerated;     /* autoreconf has been tried */
@@ -52,7 +53,7 @@ struct build {
 const char *build_path(const struct build *build, const char *name);
 
 /* build.c: the steps, each queued when the one before it ends. */
-bool build_is_fresh(struct build *build);
+bool build_is_fresh(struct build *build, struct map *states);
 [[nodiscard]] bool build_all(struct builder *builder);
 
 /* system.c: what differs between build systems. A process with no argv is a step left out. */

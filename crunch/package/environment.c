@@ -1,6 +1,7 @@
 /*
  * The surroundings of a package's build. Flags reach the compiler through the recorder, not through
- * CFLAGS, so they apply even where a makefile sets its own, and no shell takes them apart.
+ * CFLAGS, so they apply even where a makefile sets its own, and no shell takes them apart. A
+ * makefile can read any variable, so the build gets only those that we know of.
  */
 #include "base/file.h"
 #include "driver/arguments.h"
@@ -9,29 +10,92 @@
 #include "package/notes.h"
 
 #include <string.h>
+#include <unistd.h>
+
+/* What a build may be told about its tools and libraries. A change of any builds the package again.
+ */
+static const char *const deciding[] = { "SOURCE_DATE_EPOCH",
+	                                "CPPFLAGS",
+	                                "CXXFLAGS",
+	                                "ASFLAGS",
+	                                "LIBS",
+	                                "LDLIBS",
+	                                "CPATH",
+	                                "C_INCLUDE_PATH",
+	                                "CPLUS_INCLUDE_PATH",
+	                                "LIBRARY_PATH",
+	                                "COMPILER_PATH",
+	                                "GCC_EXEC_PREFIX",
+	                                "REALGCC",
+	                                "AR",
+	                                "AS",
+	                                "LD",
+	                                "NM",
+	                                "OBJCOPY",
+	                                "OBJDUMP",
+	                                "RANLIB",
+	                                "READELF",
+	                                "STRIP",
+	                                "LIBTOOL",
+	                                "PKG_CONFIG",
+	                                "PKG_CONFIG_PATH",
+	                                "PKG_CONFIG_LIBDIR",
+	                                "PKG_CONFIG_SYSROOT_DIR",
+	                                "CMAKE_PREFIX_PATH",
+	                                "CMAKE_LIBRARY_PATH",
+	                                "CMAKE_INCLUDE_PATH",
+	                                "CMAKE_TOOLCHAIN_FILE",
+	                                "CONFIG_SITE",
+	                                "ACLOCAL_PATH",
+	                                "PERL5LIB",
+	                                "PYTHONPATH",
+	                                "LD_LIBRARY_PATH",
+	                                "HOME",
+	                                nullptr };
 
 void environment_add_to_key(struct arena *arena, struct words *key)
 {
-	static const char *const variables[] = {
-		"SOURCE_DATE_EPOCH",
-		"CPPFLAGS",
-		"CXXFLAGS",
-		"LIBS",
-		"LDLIBS",
-		"CPATH",
-		"C_INCLUDE_PATH",
-		"REALGCC",
-		"CPLUS_INCLUDE_PATH",
-		"LIBRARY_PATH",
-		"PKG_CONFIG_PATH",
-		"PKG_CONFIG_LIBDIR",
-		"CMAKE_PREFIX_PATH",
-		"CONFIG_SITE",
-	};
+	for (const char *const *name = deciding; *name; name++)
+		if (getenv(*name))
+			WORDS_ADD(arena, key, *name, getenv(*name));
+}
 
-	for (size_t i = 0; i < COUNT_OF(variables); i++)
-		if (getenv(variables[i]))
-			WORDS_ADD(arena, key, variables[i], getenv(variables[i]));
+/* These say only where to work and how to reach a cache or a server. */
+static bool is_harmless(const char *entry)
+{
+	static const char *const starts[] = { "TMPDIR=", "XDG_CACHE_HOME=", "XDG_RUNTIME_DIR=",
+		                              "CCACHE_", "SCCACHE_",        "DISTCC_",
+		                              "ICECC_" };
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (text_after(entry, starts[i]))
+			return true;
+	return false;
+}
+
+/* Of our own variables, a build gets those above, and those that the compiler or its wrapper reads.
+ */
+static void inherit(struct build *build)
+{
+	struct arena *arena = build->builder->arena;
+	struct stamp compiler = {};
+	struct words names = {};
+
+	stamp_include(arena, &compiler, build->builder->toolchain->stamp);
+	VEC_EACH (entry, &compiler.entries)
+		if (*entry->subject == '$' &&
+		    !TEXT_IS(entry->subject + 1, "CFLAGS", "LDFLAGS", "CPP", "MAKE", "DESTDIR"))
+			words_add(arena, &names, entry->subject + 1);
+	for (char **entry = environ; *entry; entry++) {
+		const char *name = arena_copy(arena, *entry, strcspn(*entry, "="));
+		bool is_set = false;
+
+		VEC_EACH (ours, &build->environment)
+			is_set |= strncmp(*ours, *entry, strlen(name) + 1) == 0;
+		if (!is_set && (text_in_list(name, deciding) || is_harmless(*entry) ||
+		                words_contain(&names, name)))
+			words_add(arena, &build->environment, *entry);
+	}
 }
 
 /* Whether the package's own line chooses how it is optimised. */
@@ -214,8 +278,7 @@ bool environment_prepare(struct build *build)
 			"cannot build in %s: PATH cannot hold a ':'; choose another --work",
 			build->home);
 	*environment = (struct words){};
-	WORDS_ADD(arena, environment, "CC=cc", "CXX=c++", "CPP", "LDFLAGS", "MAKE", "MFLAGS",
-	          "MAKELEVEL", "MAKEOVERRIDES", "DESTDIR", "CMAKE_GENERATOR",
+	WORDS_ADD(arena, environment, "CC=cc", "CXX=c++", "LANG=C.UTF-8", "TZ=UTC",
 	          "FORCE_UNSAFE_CONFIGURE=1",
 	          /* CMake 4 refuses a project that asks for the behaviour of an older one. */
 	          "CMAKE_POLICY_VERSION_MINIMUM=3.5", jobs_makeflags(builder->jobs),
@@ -224,7 +287,8 @@ bool environment_prepare(struct build *build)
 	          arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", build->home));
 	/* Set but empty, these keep configure from adding "-g -O2". */
 	bool is_autoconf = build->system == SYSTEM_AUTOCONF;
-	words_add(arena, environment, is_autoconf ? "CFLAGS=" : "CFLAGS");
+	if (is_autoconf)
+		words_add(arena, environment, "CFLAGS=");
 	if (is_autoconf && !getenv("CXXFLAGS"))
 		words_add(arena, environment, "CXXFLAGS=");
 	if (builder->toolchain->has_own_libc && !getenv("PKG_CONFIG_LIBDIR"))
@@ -234,15 +298,11 @@ bool environment_prepare(struct build *build)
 	add_search_path(build, "CMAKE_PREFIX_PATH", EXPORT_PREFIX);
 	add_search_path(build, "CMAKE_LIBRARY_PATH", EXPORT_LIBRARIES);
 	add_search_path(build, "CMAKE_INCLUDE_PATH", EXPORT_PRIVATE_HEADERS);
-	if (!journal_prepare(arena, builder->diag, build->home, &settings) ||
-	    !make_stand_ins(build))
-		return false;
-	if (builder->toolchain->is_cross)
-		return prepare_cross(build);
 	/* Hand-written makefiles that use libtool expect to be told of it. */
-	if (build->system == SYSTEM_MAKE && !getenv("LIBTOOL") && process_find(arena, "libtool"))
+	if (build->system == SYSTEM_MAKE && !builder->toolchain->is_cross && !getenv("LIBTOOL") &&
+	    process_find(arena, "libtool"))
 		words_add(arena, environment, "LIBTOOL=libtool");
-	/* A makefile may name its compiler by a version or a whole path. */
-	return build->system != SYSTEM_MAKE ||
-	       journal_preload(arena, builder->diag, build->home, environment);
+	inherit(build);
+	return journal_prepare(arena, builder->diag, build->home, &settings) &&
+	       make_stand_ins(build) && (!builder->toolchain->is_cross || prepare_cross(build));
 }

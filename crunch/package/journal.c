@@ -11,47 +11,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *find_helper(struct arena *arena, struct diag *diag, const char *name)
+bool journal_prepare(struct arena *arena, struct diag *diag, const char *home,
+                     const struct words *settings)
 {
-	const char *prefix = path_folder(arena, path_absolute(arena, path_of_tools(arena)));
-	const char *path = arena_printf(arena, "%s/libexec/crunchgen/%s", prefix, name);
+	const char *recorder = path_of_helper(arena, "recorder");
 
-	if (file_is_regular(path))
-		return path;
-	diag_error(diag, IN_FILE(path), "this part of crunchgen is missing; install it again");
-	return nullptr;
+	if (!file_is_regular(recorder))
+		return diag_error(diag, IN_FILE(recorder),
+		                  "this part of crunchgen is missing; install it again");
+	return file_make_folders(arena, diag, path_join(arena, home, "saved")) &&
+	       file_symlink(diag, recorder, path_join(arena, home, "recorder")) &&
+	       notes_write(arena, diag, path_join(arena, home, "settings"), settings);
 }
 
-const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
-                            const struct words *settings)
+void journal_intercept(struct arena *arena, const char *home, struct process *process)
 {
-	const char *recorder = find_helper(arena, diag, "recorder");
-	const char *link = path_join(arena, home, "recorder");
-
-	if (!recorder || !file_make_folders(arena, diag, path_join(arena, home, "saved")) ||
-	    !file_symlink(diag, recorder, link) ||
-	    !notes_write(arena, diag, path_join(arena, home, "settings"), settings))
-		return nullptr;
-	return link;
-}
-
-bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
-                     struct words *environment)
-{
-	const char *library = find_helper(arena, diag, "recorder-preload.so");
-
-	if (!library)
-		return false;
-	/* LD_PRELOAD splits at spaces, but the search path does not. */
-	if (strchr(library, ' ')) {
-		words_add(arena, environment,
-		          process_prepend(arena, "LD_LIBRARY_PATH", path_folder(arena, library)));
-		library = path_base(library);
-	}
-	WORDS_ADD(arena, environment, process_prepend(arena, "LD_PRELOAD", library),
-	          process_prepend(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"),
+	process->preload = "recorder-preload.so";
+	words_add(arena, &process->environment,
 	          arena_printf(arena, "%s=%s", RECORDER_VARIABLE, home));
-	return true;
 }
 
 static const char *find_renamed(struct arena *arena, const char *folder, const char *identity)
@@ -121,7 +98,7 @@ static const char **read_link(struct arena *arena, const char **notes, struct re
 			state = text;
 			break;
 		case JOURNAL_COPY:
-			if (link.args.count && strcmp(state_of_file(arena, input), state) != 0)
+			if (link.args.count && strcmp(stamp_state(arena, input), state) != 0)
 				link.args.items[link.args.count - 1] = text;
 			break;
 		default:
@@ -142,12 +119,11 @@ static const char **read_compile(struct arena *arena, const char **notes, struct
 		                           .position = journal->compile_count++ };
 
 	for (notes++; *notes && **notes == JOURNAL_READ && notes[1]; notes += 2)
-		VEC_PUSH(arena, &compile.reads,
-		         (struct journal_read){ notes[0] + 1, notes[1] + 1 });
+		VEC_PUSH(arena, &compile.reads, (struct stamp_entry){ notes[0] + 1, notes[1] + 1 });
 	if (!compile.reads.count)
 		return notes;
 	const char *key =
-		arena_printf(arena, "%s\n%s", compile.target, compile.reads.items[0].path);
+		arena_printf(arena, "%s\n%s", compile.target, compile.reads.items[0].subject);
 	size_t index = map_number(arena, indexes, key, strlen(key));
 	if (index < journal->compiles.count)
 		journal->compiles.items[index] = compile;
@@ -177,7 +153,7 @@ bool journal_write(struct arena *arena, struct diag *diag, const char *home,
 	VEC_EACH (compile, &journal->compiles) {
 		notes_add(arena, &notes, JOURNAL_COMPILE, compile->target);
 		VEC_EACH (read, &compile->reads) {
-			notes_add(arena, &notes, JOURNAL_READ, read->path);
+			notes_add(arena, &notes, JOURNAL_READ, read->subject);
 			notes_add(arena, &notes, JOURNAL_STATE, read->state);
 		}
 	}

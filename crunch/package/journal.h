@@ -1,23 +1,20 @@
 /* The folder that a recorder works in: setting it up, and reading what the recorder saw. */
 #pragma once
 
+#include "base/process.h"
+#include "base/stamp.h"
 #include "package/record.h"
 
-/* Makes the folder and its settings. Returns the recorder's path, or null. */
-[[nodiscard]] const char *journal_prepare(struct arena *arena, struct diag *diag, const char *home,
-                                          const struct words *settings);
-/* Adds to the environment what makes every compiler go through the recorder, whatever its path. */
-[[nodiscard]] bool journal_preload(struct arena *arena, struct diag *diag, const char *home,
-                                   struct words *environment);
-
-struct journal_read {
-	const char *path, *state;
-};
+/* Makes the folder, with its settings and a link named recorder. */
+[[nodiscard]] bool journal_prepare(struct arena *arena, struct diag *diag, const char *home,
+                                   const struct words *settings);
+/* Makes every compiler that the process runs go through the recorder, whatever its path. */
+void journal_intercept(struct arena *arena, const char *home, struct process *process);
 
 struct journal_compile {
 	const char *target;
-	VEC(struct journal_read) reads; /* the source is first */
-	size_t position;                /* among all the journal's compiles */
+	VEC(struct stamp_entry) reads; /* the source is first */
+	size_t position;               /* among all the journal's compiles */
 };
 
 struct journal {

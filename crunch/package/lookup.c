@@ -259,6 +259,13 @@ const struct package_link *package_find(struct arena *arena, struct diag *diag,
 		return nullptr;
 	}
 	const struct candidate *chosen = &found.list.items[0];
+	if (chosen->source->home && chosen->link->digest) {
+		diag_error(diag, place, "package %s changes '%s' after linking it",
+		           chosen->source->name, short_output(chosen->source, chosen->link));
+		diag_note(diag, "the crunched program is made from its objects, and would lack "
+		                "that change");
+		return nullptr;
+	}
 	struct package_link link = { chosen->source->place, chosen->source->name,
 		                     chosen->link->folder, chosen->link->driver,
 		                     chosen->link->args };

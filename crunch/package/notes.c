@@ -84,21 +84,6 @@ bool notes_write(struct arena *arena, struct diag *diag, const char *path,
 	return file_write(arena, diag, path, bytes, size, 0666);
 }
 
-const char *state_of_status(struct arena *arena, const struct stat *status)
-{
-	return arena_printf(arena, "%jx-%jx-%jx.%lx-%jx.%lx", (uintmax_t)status->st_ino,
-	                    (uintmax_t)status->st_size, (uintmax_t)status->st_mtim.tv_sec,
-	                    status->st_mtim.tv_nsec, (uintmax_t)status->st_ctim.tv_sec,
-	                    status->st_ctim.tv_nsec);
-}
-
-const char *state_of_file(struct arena *arena, const char *path)
-{
-	struct stat status;
-
-	return stat(path, &status) == 0 ? state_of_status(arena, &status) : "";
-}
-
 const char *identity_of_file(struct arena *arena, const char *path)
 {
 	struct stat status;
@@ -106,5 +91,5 @@ const char *identity_of_file(struct arena *arena, const char *path)
 	if (lstat(path, &status) != 0)
 		return "";
 	status.st_ctim = (struct timespec){};
-	return state_of_status(arena, &status);
+	return stamp_state_of(arena, &status);
 }

@@ -4,18 +4,15 @@
  */
 #pragma once
 
-#include "base/diag.h"
-#include "base/words.h"
-
-#include <sys/stat.h>
+#include "base/stamp.h"
 
 /* The recorder's settings, in FOLDER/settings. A tag is repeated for each word of a list. */
 enum setting_tag {
-	SETTING_MODE = 'm',     /* "static" or "dynamic" to impose the rest, or "observe" */
-	SETTING_CC = 'c',       /* the real C driver */
-	SETTING_CXX = 'x',      /* the real C++ driver */
-	SETTING_BEFORE = 'b',   /* compile flags that the package's own override */
-	SETTING_AFTER = 'a',    /* compile flags that follow the package's own */
+	SETTING_MODE = 'm',   /* "static", "dynamic" or "objects" impose the rest; "observe" not */
+	SETTING_CC = 'c',     /* the real C driver */
+	SETTING_CXX = 'x',    /* the real C++ driver */
+	SETTING_BEFORE = 'b', /* compile flags that the package's own override */
+	SETTING_AFTER = 'a',  /* compile flags that follow the package's own */
 	SETTING_OPTIMISE = 'o', /* the -O that replaces any but -O0 */
 	SETTING_OLD_C = 'k',    /* flags that make the compiler take old C */
 	SETTING_IS_OLD = 'K',   /* present if the package needs them */
@@ -41,6 +38,9 @@ enum journal_tag {
 #define OLD_C_NOTES "old-c"
 constexpr char OLD_C_READ = 'r';
 
+/* In FOLDER, in the mode "objects", if anything was compiled as C++. */
+#define CXX_USED "c++.used"
+
 /* Where the preloaded library finds the recorder's folder. */
 #define RECORDER_VARIABLE "CRUNCH_RECORDER"
 /* Set while a package is configured: whatever is compiled then is a test. */
@@ -58,9 +58,5 @@ struct words notes_read(struct arena *arena, const char *path);
 [[nodiscard]] bool notes_write(struct arena *arena, struct diag *diag, const char *path,
                                const struct words *notes);
 
-/* A short text that changes whenever the file does, and is fit for a file name. */
-const char *state_of_status(struct arena *arena, const struct stat *status);
-/* The same by path; "" for a file that is absent. */
-const char *state_of_file(struct arena *arena, const char *path);
-/* The part of the state that survives a rename. */
+/* The part of the file's state that survives a rename. */
 const char *identity_of_file(struct arena *arena, const char *path);

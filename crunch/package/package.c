@@ -79,8 +79,10 @@ static bool add_build(struct builder *builder, const struct config_package *line
 
 static bool all_are_fresh(const struct builder *builder)
 {
+	struct map states = {};
+
 	VEC_EACH (build, &builder->builds)
-		if (!build_is_fresh(build))
+		if (!build_is_fresh(build, &states))
 			return false;
 	return true;
 }

@@ -226,5 +226,6 @@ bool record_is_overtaken(struct arena *arena, const struct record_link *link)
 {
 	const char *present = link->digest ? executable_digest(arena, link->output) : nullptr;
 
-	return present && strcmp(present, link->digest) != 0;
+	/* Older records have only the first half of a digest. */
+	return present && !text_after(present, link->digest);
 }

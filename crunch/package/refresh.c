@@ -14,12 +14,12 @@
 enum { CONFIGURE_READ = 'r' };
 
 /* Headers are read by thousands of compiles, but each is looked at once. */
-static bool has_changed(struct arena *arena, struct map *states, const struct journal_read *read)
+static bool has_changed(struct arena *arena, struct map *states, const struct stamp_entry *read)
 {
-	void **state = map_slot(arena, states, read->path, strlen(read->path));
+	void **state = map_slot(arena, states, read->subject, strlen(read->subject));
 
 	if (!*state)
-		*state = (void *)state_of_file(arena, read->path);
+		*state = (void *)stamp_state(arena, read->subject);
 	return strcmp(*state, read->state) != 0;
 }
 
@@ -53,10 +53,10 @@ static bool only_compiles_care(const struct build *build, const struct tree_chan
 		map_put(arena, &configured, *note + 1, *note);
 	VEC_EACH (compile, &journal->compiles) {
 		VEC_EACH (read, &compile->reads) {
-			if (map_get(&seen, read->path))
+			if (map_get(&seen, read->subject))
 				continue;
-			map_put(arena, &seen, read->path, read);
-			map_put(arena, &compiled, path_real(arena, read->path), read);
+			map_put(arena, &seen, read->subject, read);
+			map_put(arena, &compiled, path_real(arena, read->subject), read);
 		}
 	}
 	VEC_EACH (edit, &changes->edits) {
@@ -113,8 +113,12 @@ static bool save_links(const struct build *build, const struct journal *journal)
 
 	if (file_is_regular(path) && !record_read(arena, diag, build->place, path, &record))
 		return false;
-	VEC_EACH (link, &journal->record.links)
+	/* In this record a digest stays only to mark a program that was changed after its link. */
+	VEC_EACH (link, &journal->record.links) {
 		VEC_PUSH(arena, &record.links, *link);
+		if (!record_is_overtaken(arena, link))
+			record.links.items[record.links.count - 1].digest = nullptr;
+	}
 	record_tidy(arena, &record);
 	return record_write(arena, diag, path, &record) &&
 	       journal_prune(arena, diag, build->home, &record);
@@ -130,15 +134,15 @@ static void settle(struct build *build, struct map *states, struct journal_compi
 	size_t kept = 0;
 
 	VEC_EACH (read, &compile->reads) {
-		bool inside = path_is_under(read->path, build->home);
+		bool inside = path_is_under(read->subject, build->home);
 
 		if (has_changed(arena, states, read)) {
-			if (inside || !*(const char *)map_get(states, read->path))
+			if (inside || !*(const char *)map_get(states, read->subject))
 				continue;
 			build->outdated = true;
 		}
 		if (!inside)
-			stamp_add(arena, &build->sources, read->path);
+			stamp_add(arena, &build->sources, read->subject);
 		compile->reads.items[kept++] = *read;
 	}
 	compile->reads.count = kept;

@@ -10,9 +10,8 @@ static bool is_blank(const char *at)
 	return *at == ' ' || *at == '\t' || (at[0] == '\\' && at[1] == '\n');
 }
 
-struct words rule_read(struct arena *arena, const char *path, const char *folder)
+void rule_stamp(struct arena *arena, struct stamp *stamp, const char *path)
 {
-	struct words rule = {};
 	size_t size;
 	bool in_targets = true;
 	const char *at = file_read(arena, path, SIZE_MAX, &size);
@@ -31,14 +30,10 @@ struct words rule_read(struct arena *arena, const char *path, const char *folder
 				at++;
 			*out++ = *at;
 		}
-		bool is_wanted = !in_targets || !rule.count;
-		if (in_targets && out[-1] == ':') {
-			out[-1] = '\0';
-			in_targets = false;
-		}
+		bool is_target = in_targets;
+		in_targets = in_targets && out[-1] != ':';
 		out++;
-		if (is_wanted)
-			words_add(arena, &rule, path_join(arena, folder, word));
+		if (!is_target)
+			stamp_add(arena, stamp, word);
 	}
-	return rule;
 }

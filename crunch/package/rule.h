@@ -1,7 +1,10 @@
-/* The dependency file that a compiler's -MD writes. */
+/*
+ * The make rules that compilers write. A trace sees more, but nothing of a compiler that is linked
+ * statically, nor of a compile that a cache answers.
+ */
 #pragma once
 
-#include "base/words.h"
+#include "base/stamp.h"
 
-/* The first rule's first target, then its prerequisites, from folder. Empty if there is no rule. */
-struct words rule_read(struct arena *arena, const char *path, const char *folder);
+/* Adds what the first rule in the file depends on. Relative paths start from the current folder. */
+void rule_stamp(struct arena *arena, struct stamp *stamp, const char *path);

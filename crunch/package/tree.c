@@ -125,7 +125,7 @@ static const char *state_of(struct arena *arena, const struct tree_file *file)
 {
 	return file->target                    ? arena_printf(arena, "->%s", file->target)
 	       : S_ISDIR(file->status.st_mode) ? "/"
-	                                       : state_of_status(arena, &file->status);
+	                                       : stamp_state_of(arena, &file->status);
 }
 
 static bool write_index(struct arena *arena, struct diag *diag, const struct tree *tree,

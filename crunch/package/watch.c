@@ -40,7 +40,7 @@ static bool read_existing(const struct watch *watch, struct record *record)
 }
 
 /* Returns a descriptor whose lock says that the run is alive, or -1. */
-static int begin(struct watch *watch, struct words *environment)
+static int begin(struct watch *watch, struct process *process)
 {
 	struct arena *arena = watch->arena;
 	char *home = arena_printf(arena, "%s/" RUN_PREFIX "XXXXXX", watch->files);
@@ -51,7 +51,7 @@ static int begin(struct watch *watch, struct words *environment)
 	if (!read_existing(watch, &record) || !file_make_folders(arena, watch->diag, watch->files))
 		return -1;
 	VEC_EACH (link, &record.links)
-		map_put(arena, &watch->states, link->output, state_of_file(arena, link->output));
+		map_put(arena, &watch->states, link->output, stamp_state(arena, link->output));
 	int alive = mkdtemp(home) ? open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	if (alive < 0) {
 		diag_error(watch->diag, IN_FILE(watch->files), "cannot make a folder here: %m");
@@ -60,8 +60,8 @@ static int begin(struct watch *watch, struct words *environment)
 	flock(alive, LOCK_EX);
 	watch->home = home;
 	notes_add(arena, &settings, SETTING_MODE, "observe");
-	if (journal_prepare(arena, watch->diag, home, &settings) &&
-	    journal_preload(arena, watch->diag, home, environment))
+	journal_intercept(arena, home, process);
+	if (journal_prepare(arena, watch->diag, home, &settings))
 		return alive;
 	close(alive);
 	return -1;
@@ -114,7 +114,7 @@ static void drop_overtaken(const struct watch *watch, struct record *record)
 	VEC_EACH (link, &record->links) {
 		const char *before = map_get(&watch->states, link->output);
 
-		if ((before && strcmp(before, state_of_file(watch->arena, link->output)) == 0) ||
+		if ((before && strcmp(before, stamp_state(watch->arena, link->output)) == 0) ||
 		    !record_is_overtaken(watch->arena, link)) {
 			record->links.items[kept++] = *link;
 			continue;
@@ -195,7 +195,7 @@ int watch_command(struct arena *arena, struct diag *diag, const char *path,
 		return -1;
 	}
 	flock(watch.lock, LOCK_EX);
-	int alive = begin(&watch, &process.environment);
+	int alive = begin(&watch, &process);
 	flock(watch.lock, LOCK_UN);
 	if (alive >= 0) {
 		status = run(&watch, &process);

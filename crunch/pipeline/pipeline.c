@@ -36,7 +36,7 @@ static const struct resolution *resolve_one(struct run *run, struct drivers *dri
 	const struct link *link = link_load(drivers, name, line);
 	const struct resolution *resolution = link ? resolve_program(resolver, link) : nullptr;
 	if (resolution && resolution->needs_lto) {
-		link = lto_compile(drivers, link, resolution->lto_position, run->options->work);
+		link = lto_compile(drivers, link, resolution->lto_position);
 		resolution = link ? resolve_program(resolver, link) : nullptr;
 	}
 	if (resolution && dumps(run, "resolve"))
@@ -64,7 +64,9 @@ static const struct layout *plan(struct run *run)
 	const struct config *config = run->config;
 	const struct pipeline_options *options = run->options;
 	size_t count = config->programs.count;
-	struct drivers drivers = { .pool = run->pool, .dynamic = config->libs_so.count > 0 };
+	struct drivers drivers = { .pool = run->pool,
+		                   .dynamic = config->libs_so.count > 0,
+		                   .work = options->work };
 
 	/* load and resolve: each program's lone link, with its members and definitions. */
 	struct resolver *resolver = resolver_new(run->pool);
@@ -73,11 +75,17 @@ static const struct layout *plan(struct run *run)
 	for (size_t i = 0; i < count; i++)
 		if (!(resolutions[i] = resolve_one(run, &drivers, resolver, i)))
 			return nullptr;
+
+	/* target: one machine, toolchain and page size that suit them all, and a runtime built for
+	 * it. */
+	const struct target *target =
+		target_derive(run->arena, run->diag, resolutions, count, drivers.dynamic);
 	struct reach_options reach = {
-		.runtime = runtime_load(run->pool, resolutions[0]->link, drivers.dynamic,
-		                        options->work, options->jobs),
+		.config = config,
+		.target = target,
+		.runtime = target ? runtime_load(run->pool, target, options->work, options->jobs)
+		                  : nullptr,
 		.arena = !options->no_arena && !config->no_arena,
-		.dynamic = drivers.dynamic,
 	};
 
 	/* reach: the pieces that each program can get to, and where each relocation leads. */
@@ -111,7 +119,10 @@ static struct manifest describe(const struct run *run)
 
 	VEC_EACH (name, &run->config->names)
 		VEC_PUSH(run->arena, &manifest.names,
-		         (struct manifest_name){ name->name, name->folder, name->name[0] == '-' });
+		         (struct manifest_name){
+				 name->name, name->folder, name->name[0] == '-',
+				 name->args.count ? run->config->programs.items[name->program].name
+						  : nullptr });
 	for (size_t i = 0; i < run->config->programs.count; i++) {
 		const char *package = run->capture->lines[i].package;
 
@@ -124,7 +135,7 @@ static struct manifest describe(const struct run *run)
 /* Everything that the output depends on, other than the files that the stages read. */
 static struct words key_of(const struct run *run)
 {
-	static const char *const environment[] = { "PATH", "LIBRARY_PATH", "COMPILER_PATH",
+	static const char *const environment[] = { "LIBRARY_PATH", "COMPILER_PATH",
 		                                   "GCC_EXEC_PREFIX", "REALGCC" };
 	const struct config *config = run->config;
 	const struct pipeline_options *options = run->options;
@@ -176,6 +187,10 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 	struct final_paths paths = { options->work, pipeline_twin(arena, options),
 		                     pipeline_stripped(arena, options->work), options->output };
 	struct manifest manifest = describe(run);
+
+	if (!output_may_replace(run->diag, options->output, "crunched binary",
+	                        manifest_read(arena, &(struct diag){}, options->output), nullptr))
+		return false;
 
 	/* emit and link: one object with everything in its place, for the linker to finish. */
 	diag_progress(run->diag, 0, 0, "linking");

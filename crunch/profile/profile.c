@@ -129,7 +129,9 @@ bool profile_write(struct arena *arena, struct diag *diag, const struct profile 
 {
 	struct output output;
 
-	if (!output_open(arena, diag, &output, path, 0666))
+	if (!output_may_replace(diag, path, "profile", file_starts_with(path, "crunchgen profile "),
+	                        nullptr) ||
+	    !output_open(arena, diag, &output, path, 0666))
 		return false;
 	fprintf(output.stream, "crunchgen profile %d\n", FORMAT_VERSION);
 	VEC_EACH (program, &profile->programs) {

@@ -9,12 +9,46 @@ static bool is_harmless(const char *name)
 	               "_edata", "_end", "__bss_start");
 }
 
+/* The function through which the program could see that its symbols are not exported, or null. */
+static const char *looks_up_symbols(struct scope *scope)
+{
+	static const char *const names[] = { "dlopen",
+		                             "dlmopen",
+		                             "dlsym",
+		                             "dlvsym",
+		                             "dladdr",
+		                             "dladdr1",
+		                             "backtrace_symbols",
+		                             "backtrace_symbols_fd" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		const struct binding *binding =
+			scope_meaning(scope, model_name(scope->model, names[i]))->binding;
+
+		if (binding && binding->wanted_outside_libc)
+			return names[i];
+	}
+	return nullptr;
+}
+
 bool scope_check_dynamic(struct scope *scope, struct diag *diag)
 {
 	const struct link *link = scope->resolution->link;
+	const char *lookup = link->export ? looks_up_symbols(scope) : nullptr;
 
-	VEC_EACH (file, &scope->resolution->shared) {
-		VEC_EACH (theirs, &(*file)->object->globals) {
+	if (lookup) {
+		diag_error(diag, link->line->place, "%s: cannot export its symbols, as %s asks",
+		           link->program, link->export);
+		diag_note(diag,
+		          "it calls %s, which would miss them; all programs share one dynamic "
+		          "symbol table",
+		          lookup);
+		return false;
+	}
+	VEC_EACH (input, &scope->resolution->shared) {
+		const struct input_file *file = (*input)->file;
+
+		VEC_EACH (theirs, &file->object->globals) {
 			const struct symbol *ours = scope_meaning(scope, (*theirs)->global)->symbol;
 
 			if (!ours || ours->home == HOME_SHARED || is_harmless((*theirs)->name) ||
@@ -22,12 +56,12 @@ bool scope_check_dynamic(struct scope *scope, struct diag *diag)
 				continue;
 			/* libc calls its own functions directly, except for the allocator's. */
 			if ((*theirs)->home == HOME_SHARED && (*theirs)->type != STT_OBJECT &&
-			    strstr((*file)->path, "/libc.so") &&
+			    strstr(file->path, "/libc.so") &&
 			    !TEXT_IS((*theirs)->name, "malloc", "calloc", "realloc", "free"))
 				continue;
 			diag_error(diag, link->line->place,
 			           "%s: the shared library %s would use '%s' from %s",
-			           link->program, (*file)->path, (*theirs)->name,
+			           link->program, file->path, (*theirs)->name,
 			           ours->object ? ours->object->name : "--defsym");
 			diag_note(diag, "it would do so in every program; move the library from "
 			                "libs_so to libs,\n"

@@ -44,7 +44,7 @@ static int by_resolver(const void *a, const void *b)
 
 bool walker_list_ifuncs(struct walker *walker)
 {
-	const struct machine *machine = walker->graph->runtime->machine;
+	const struct machine *machine = walker->graph->target->machine;
 	struct piece *table = walker->ifunc_table;
 	uint32_t node = scope_placement(&walker->scope, table)->node;
 

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { NO_PRIORITY = 65536, X86_NOP = 0x90 };
+enum { NO_PRIORITY = 65536 };
 
 struct joint {
 	const struct piece *piece;
@@ -25,6 +25,7 @@ struct sequence {
 struct sequences {
 	VEC(struct sequence) list;
 	struct map numbers;
+	size_t count; /* of sections */
 };
 
 static const struct array {
@@ -39,7 +40,7 @@ static const struct array {
 static const char *output_of(const struct scope *scope, struct joint *joint)
 {
 	const struct piece *piece = joint->piece;
-	bool gnu = scope->resolution->link->call.linker == LINKER_GNU;
+	bool gnu = scope->resolution->link->call.linker->kind == LINKER_GNU;
 
 	for (const struct array *array = arrays; array < arrays + COUNT_OF(arrays); array++) {
 		/* A crtbegin.o that walks .ctors itself keeps its markers there. */
@@ -54,6 +55,13 @@ static const char *output_of(const struct scope *scope, struct joint *joint)
 		if (suffix && joint->reversed)
 			joint->priority = 65535 - joint->priority;
 		return array->name;
+	}
+	const char *stem = section_stem(piece->name);
+	if (stem && scope->resolution->link->sort == SORT_BY_ALIGNMENT)
+		joint->priority = -(long)piece->align;
+	if (stem && scope->resolution->link->sort == SORT_BY_NAME) {
+		joint->priority = 0;
+		return stem;
 	}
 	return piece->name;
 }
@@ -74,23 +82,48 @@ static bool order_shows(struct scope *scope, const struct member *member, const 
 	return scope_lacks(scope, start);
 }
 
+/* The names such as .rodata.commands that the program has chosen. */
+static struct map chosen_names(struct scope *scope)
+{
+	struct map names = {};
+
+	VEC_EACH (member, &scope->resolution->members)
+		VEC_EACH (piece, &member->object->ordered)
+			if ((*piece)->order == ORDER_BY_NAME && section_stem((*piece)->name))
+				map_put(scope->arena, &names, (*piece)->name, *piece);
+	return names;
+}
+
+static void add_joint(struct scope *scope, struct sequences *sequences, const struct piece *piece)
+{
+	struct joint joint = { piece, NO_PRIORITY, sequences->count++, false };
+
+	if (!section_is_startup(piece->name) && !scope_is_live(scope, piece))
+		return;
+	const char *name = output_of(scope, &joint);
+	size_t number = map_number(scope->arena, &sequences->numbers, name, strlen(name));
+	struct sequence *sequence = VEC_AT(scope->arena, &sequences->list, number);
+
+	sequence->name = name;
+	VEC_PUSH(scope->arena, &sequence->joints, joint);
+}
+
 static void collect(struct scope *scope, struct sequences *sequences)
 {
-	size_t position = 0;
+	struct map chosen = chosen_names(scope);
 
 	VEC_EACH (member, &scope->resolution->members) {
-		VEC_EACH (piece, &member->object->ordered) {
-			if (!order_shows(scope, member, *piece) || !member_keeps(member, *piece))
-				continue;
-			struct joint joint = { *piece, NO_PRIORITY, position++, false };
-			const char *name = output_of(scope, &joint);
-			size_t number =
-				map_number(scope->arena, &sequences->numbers, name, strlen(name));
+		VEC_EACH (piece, &member->object->ordered)
+			if (order_shows(scope, member, *piece) && member_keeps(member, *piece))
+				add_joint(scope, sequences, *piece);
+		/* A section that holds a variable of its own name was taken for the compiler's. */
+		for (size_t i = 0; map_count(&chosen) && i < member->object->pieces.count; i++) {
+			const struct piece *piece = member->object->pieces.items[i];
 
-			struct sequence *sequence = VEC_AT(scope->arena, &sequences->list, number);
-
-			sequence->name = name;
-			VEC_PUSH(scope->arena, &sequence->joints, joint);
+			if (piece->order != ORDER_BY_NAME && !piece->mergeable &&
+			    map_get(&chosen, piece->name) && !order_shows(scope, member, piece) &&
+			    member_keeps(member, piece))
+				add_joint(scope, sequences, piece);
 		}
 	}
 }
@@ -157,8 +190,8 @@ static const struct piece *make_joined(struct scope *scope, const struct sequenc
 		has_bytes |= piece->bytes != nullptr;
 	}
 	uint8_t *bytes = has_bytes ? arena_alloc(scope->arena, whole->size, 1) : nullptr;
-	if (bytes && whole->kind == PIECE_CODE && whole->object->machine->number == EM_X86_64)
-		memset(bytes, X86_NOP, whole->size);
+	if (bytes && whole->kind == PIECE_CODE)
+		memset(bytes, whole->object->machine->code_fill, whole->size);
 	for (size_t i = 0; i < sequence->joints.count; i++)
 		append(scope, whole, bytes, &sequence->joints.items[i],
 		       whole->parts.items[i].offset);

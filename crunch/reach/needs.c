@@ -8,7 +8,7 @@ static bool wants_executable_stack(const struct resolution *resolution)
 {
 	const struct link *link = resolution->link;
 
-	if (link->stack != STACK_FROM_OBJECTS || link->call.linker == LINKER_LLD)
+	if (link->stack != STACK_FROM_OBJECTS || link->call.linker->kind == LINKER_LLD)
 		return link->stack == STACK_EXECUTABLE;
 	VEC_EACH (member, &resolution->members) {
 		const struct object *object = member->object;
@@ -33,11 +33,11 @@ static void sum_up(struct walker *walker)
 			data += piece->size + piece->align;
 		program->private_data |= piece->place == PLACE_EDATA;
 	}
-	program->large_data = data > LARGE_DATA && !walker->graph->dynamic;
+	program->large_data = data > LARGE_DATA && !walker->graph->target->dynamic;
 	program->executable_stack = wants_executable_stack(program->resolution);
 	/* Of the libcs, only glibc protects RELRO data in a static program. */
 	program->relro = !walker->link->no_relro && scope_find(&walker->scope, "__libc_setup_tls");
-	program->unwinds = walker->graph->dynamic;
+	program->unwinds = walker->graph->target->dynamic;
 	VEC_EACH (binding, &program->resolution->bindings) {
 		const char *name = walker->graph->model->names.items[binding->name];
 
@@ -59,7 +59,8 @@ static void add_headers(struct walker *walker)
 
 		needed |= other == piece || other->kind == PIECE_TLS || other->kind == PIECE_RELRO;
 	}
-	program->headers = needed && !walker->graph->dynamic ? walker_node(walker, piece) : NO_NODE;
+	program->headers =
+		needed && !walker->graph->target->dynamic ? walker_node(walker, piece) : NO_NODE;
 	program->end = walker->graph->nodes.count;
 }
 

@@ -43,6 +43,9 @@ const struct symbol *scope_linker_symbol(struct scope *scope, const char *name)
 
 		*symbol = (struct symbol){ .name = name,
 			                   .global = model_name(scope->model, name),
+			                   .type = strcmp(name, "_TLS_MODULE_BASE_") == 0
+			                                   ? STT_TLS
+			                                   : STT_NOTYPE,
 			                   .home = HOME_SHARED };
 	}
 	return *slot;

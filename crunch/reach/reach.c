@@ -102,7 +102,7 @@ static void report_undefined(struct walker *walker, name_id name, const struct o
 static bool only_calls(const struct walker *walker, const struct reloc *reloc)
 {
 	if (reloc->role == RELOC_BRANCH)
-		return machine_branches_to_symbol(walker->graph->runtime->machine, reloc->addend);
+		return reloc->addend == walker->graph->target->machine->branch_addend;
 	return reloc->symbol->object == walker->start_file &&
 	       strcmp(reloc->symbol->name, "main") == 0;
 }
@@ -115,7 +115,7 @@ static struct edge follow(struct walker *walker, const struct reloc *reloc)
 		return edge_to_name(walker, "__tls_get_addr");
 	if (!reference->global)
 		return edge_to(walker, reference);
-	struct target target = scope_target(&walker->scope, reference);
+	struct referent target = scope_referent(&walker->scope, reference);
 	const struct symbol *symbol = scope_meaning(&walker->scope, target.name)->symbol;
 
 	if (!symbol) {
@@ -194,38 +194,12 @@ static void check_unreached(struct walker *walker)
 				if (!reference->global || reference->weak || !reloc->type ||
 				    reloc->role == RELOC_TLS_CALL)
 					continue;
-				name_id name = scope_target(scope, reference).name;
+				name_id name = scope_referent(scope, reference).name;
 				if (!scope_meaning(scope, name)->symbol)
 					report_undefined(walker, name, member->object);
 			}
 		}
 	}
-}
-
-static bool check_machines(struct walker *walker, const struct resolution *resolution)
-{
-	const struct machine *machine = walker->graph->runtime->machine;
-	uint32_t abi = machine->number == EM_ARM     ? EF_ARM_ABI_FLOAT_HARD | EF_ARM_ABI_FLOAT_SOFT
-	               : machine->number == EM_RISCV ? EF_RISCV_FLOAT_ABI
-	                                             : 0;
-	uint32_t ours = walker->graph->runtime->objects.items[0]->flags & abi;
-
-	VEC_EACH (member, &resolution->members) {
-		const struct object *object = member->object;
-
-		if (object->machine == machine &&
-		    (!ours || !(object->flags & abi) || (object->flags & abi) == ours))
-			continue;
-		diag_error(walker->diag, resolution->link->line->place,
-		           "%s: %s is for the machine %s%s, but the binary is for %s",
-		           resolution->link->program, object->name, object->machine->name,
-		           object->machine == machine ? " with another floating-point ABI" : "",
-		           machine->name);
-		diag_note(walker->diag,
-		          "build every program with one compiler, and name it on a cc line");
-		return false;
-	}
-	return true;
 }
 
 static bool walk(struct walker *walker, const struct resolution *resolution, bool arena)
@@ -244,8 +218,8 @@ static bool walk(struct walker *walker, const struct resolution *resolution, boo
 	walker->ifunc_table = model_piece(graph->model, PIECE_CONSTANT, "ifunc table");
 
 	scope_enter(scope, resolution, graph->runtime);
-	if (!check_machines(walker, resolution) || !scope_join_sections(scope, walker->diag) ||
-	    (graph->dynamic && !scope_check_dynamic(scope, walker->diag)))
+	if (!scope_join_sections(scope, walker->diag) ||
+	    (graph->target->dynamic && !scope_check_dynamic(scope, walker->diag)))
 		return false;
 	scope_provide_linker_names(scope);
 	scope_provide(scope, RUNTIME_PREFIX "crunch_ifunc_table",
@@ -282,12 +256,14 @@ struct graph *reach_run(struct model *model, struct diag *diag,
 
 	*graph = (struct graph){ .model = model,
 		                 .runtime = options->runtime,
-		                 .dynamic = options->dynamic };
+		                 .target = options->target };
 	for (size_t i = 0; i < count; i++)
 		VEC_EACH (member, &resolutions[i]->members)
 			users[member->object->id]++;
 	for (size_t i = 0; i < count; i++)
-		if (!walk(&walker, resolutions[i], options->arena))
+		/* A privileged program keeps every defence of libc's own allocator. */
+		if (!walk(&walker, resolutions[i],
+		          options->arena && !options->config->programs.items[i].privileged))
 			return nullptr;
 	return walker.errors ? nullptr : graph;
 }

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "load/runtime.h"
 #include "resolve/resolve.h"
+#include "target/runtime.h"
 
 enum edge_kind {
 	TO_PIECE,  /* to is a node here, and a unit in later stages */
@@ -44,15 +44,17 @@ struct reached {
 
 struct graph {
 	struct model *model;
+	const struct target *target;
 	const struct runtime *runtime;
-	bool dynamic;
 	VEC(struct node) nodes;
 	VEC(struct reached) programs;
 };
 
 struct reach_options {
+	const struct config *config;
+	const struct target *target;
 	const struct runtime *runtime;
-	bool arena, dynamic;
+	bool arena;
 };
 
 /* Null after reporting what a lone link would also reject, or what we cannot reproduce. */

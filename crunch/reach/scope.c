@@ -65,23 +65,23 @@ void scope_provide(struct scope *scope, const char *name, const struct symbol *s
 		meaning->symbol = symbol;
 }
 
-struct target scope_target(struct scope *scope, const struct symbol *reference)
+struct referent scope_referent(struct scope *scope, const struct symbol *reference)
 {
 	name_id name = reference->global;
 	const struct meaning *meaning = scope_meaning(scope, name);
-	bool lld = scope->resolution->link->call.linker == LINKER_LLD;
+	bool lld = scope->resolution->link->call.linker->kind == LINKER_LLD;
 
 	if (name == scope->file_header && reference->object == scope->starter)
-		return (struct target){ scope->own_headers, false };
+		return (struct referent){ scope->own_headers, false };
 	if (meaning->wrapped) {
 		/* Only lld wraps a reference in the object that defines the name. */
 		if (reference->object->in_runtime || (reference->home != HOME_UNDEFINED && !lld))
-			return (struct target){ name, false };
+			return (struct referent){ name, false };
 		name = meaning->wrapped;
 		meaning = scope_meaning(scope, name);
 	}
 	for (size_t i = 0; meaning->allocates && i < scope->allocator.count; i++)
 		if (scope->allocator.items[i] == reference->object)
-			return (struct target){ name, false };
-	return (struct target){ meaning->in_arena ? meaning->in_arena : name, true };
+			return (struct referent){ name, false };
+	return (struct referent){ meaning->in_arena ? meaning->in_arena : name, true };
 }

@@ -17,12 +17,14 @@ struct placement {
 	uint32_t node;
 	const struct piece *host; /* the joined piece that holds it, or null */
 	uint64_t offset;
+	bool live; /* --gc-sections would keep it */
 };
 
 struct scope {
 	struct model *model;
 	struct arena *arena;
 	uint32_t round;
+	uint32_t marked_round; /* the last in which the live pieces were found */
 	const struct resolution *resolution;
 	VEC(struct meaning) meanings;         /* by name */
 	VEC(struct placement) placements;     /* by piece */
@@ -46,13 +48,15 @@ const struct symbol *scope_find(struct scope *scope, const char *name);
 bool scope_lacks(struct scope *scope, const char *name);
 /* Defines the name if it has no definition, as PROVIDE does in a linker script. */
 void scope_provide(struct scope *scope, const char *name, const struct symbol *symbol);
-struct target {
+struct referent {
 	name_id name; /* what a reference means after --wrap and the arena have had their say */
 	bool usual;   /* and that is what its name means in the program's other objects too */
 };
 
-struct target scope_target(struct scope *scope, const struct symbol *reference);
+struct referent scope_referent(struct scope *scope, const struct symbol *reference);
 
+/* live.c: whether the lone link would keep the piece. */
+bool scope_is_live(struct scope *scope, const struct piece *piece);
 /* join.c: puts together the sections whose order the program can see, and defines their bounds. */
 [[nodiscard]] bool scope_join_sections(struct scope *scope, struct diag *diag);
 /* provide.c: defines the other names that a linker would. */

@@ -149,7 +149,7 @@ bool size_write(struct diag *diag, const struct layout *layout, const struct con
 		value_of_text(path_absolute(arena, ".")), "file", (json_int_t)executable->size,
 		"mapped_bss", (json_int_t)layout->zones[ZONE_OVERLAY].size, "programs", programs,
 		"overhead",
-		describe_overhead(arena, executable, graph->runtime->machine->word, in_programs),
+		describe_overhead(arena, executable, graph->target->machine->word, in_programs),
 		"duplicates", size_duplicates(layout));
 	value_own(arena, report);
 	if (!output_open(arena, diag, &output, path, 0666))

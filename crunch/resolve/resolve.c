@@ -71,7 +71,7 @@ static uint32_t *inclusion(struct resolver *resolver, const struct object *objec
 
 static bool is_lld(const struct resolver *resolver)
 {
-	return resolver->link->call.linker == LINKER_LLD;
+	return resolver->link->call.linker->kind == LINKER_LLD;
 }
 
 static bool pull(struct resolver *resolver, struct archive *archive, size_t index, name_id name)
@@ -157,7 +157,9 @@ static bool add_object(struct resolver *resolver, struct member member)
 	if (*inclusion(resolver, object) == resolver->round)
 		return true;
 	*inclusion(resolver, object) = resolver->round;
-	if (object->lto) {
+	/* A fat member that only the optimised code asks for is linked as it is. */
+	if (object->lto || (object->fat_lto & resolver->link->fat_lto &&
+	                    !(resolver->link->optimised && member.pulled_for))) {
 		result->needs_lto = !resolver->link->optimised;
 		result->lto_position = resolver->position;
 		return !result->needs_lto;
@@ -199,7 +201,7 @@ static bool search_once(struct resolver *resolver, struct archive *archive)
 			entry->lazy = archive;
 			entry->lazy_member = offer->member;
 		}
-		if (entry->symbol && resolver->link->call.commons_pull) {
+		if (entry->symbol && resolver->link->call.linker->commons_pull) {
 			const struct object *object =
 				pool_member(resolver->pool, archive, offer->member);
 
@@ -238,7 +240,7 @@ static bool add_input(struct resolver *resolver, const struct link_input *input)
 
 	if (file->object && file->object->shared &&
 	    *inclusion(resolver, file->object) != resolver->round)
-		VEC_PUSH(resolver->arena, &resolver->result->shared, file);
+		VEC_PUSH(resolver->arena, &resolver->result->shared, input);
 	if (file->object)
 		return add_object(resolver, (struct member){ file->object, .own = input->own });
 	if (!input->whole)

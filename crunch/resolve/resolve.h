@@ -24,7 +24,7 @@ struct resolution {
 	const struct link *link;
 	VEC(struct member) members; /* in link order */
 	VEC(struct binding) bindings;
-	VEC(const struct input_file *) shared; /* shared libraries, in link order */
+	VEC(const struct link_input *) shared; /* shared libraries, in link order */
 	bool needs_lto; /* and nothing else is valid: an LTO object is wanted at lto_position */
 	size_t lto_position;
 };

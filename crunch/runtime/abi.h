@@ -11,6 +11,7 @@ struct crunch_index {
 	crunch_u32 own_name;     /* address of the binary's own name */
 	crunch_u32 relro_size;   /* bytes at the start of the overlay */
 	crunch_u32 mapped_pages; /* 4 KiB pages of the overlay that the kernel maps for everyone */
+	crunch_u32 has_privileged; /* some program is */
 	crunch_u32 count;
 	struct crunch_slot {
 		crunch_u32 hash;
@@ -46,11 +47,15 @@ struct crunch_needs {
 	crunch_u32 tls_image, tls_image_size, tls_size;
 };
 
-enum { CRUNCH_PAGE = 4096 };
+enum {
+	CRUNCH_PAGE = 4096,
+	CRUNCH_MAX_HEADERS = 6, /* program headers in the file; the entry may add one for RELRO */
+};
 
 /*
  * An image is a list of runs that ends with a zero mask. Bit N of the mask says that the next of
- * the words goes to offset + 4 N in the overlay. The words left out are zero.
+ * the words goes to offset + 4 N in the overlay. The words left out are zero. The offset need not
+ * be aligned.
  */
 struct crunch_run {
 	crunch_u32 mask;

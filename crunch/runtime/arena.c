@@ -1,16 +1,29 @@
 /*
- * The start-up arena. A short run allocates little, yet libc's allocator spends system calls and
- * page faults on getting started. So the first allocations come from the program's own .bss, and
- * everything else goes to libc.
- *
- * Small blocks grow upwards from the program's variables, sharing their page; large ones grow
- * downwards from the far end. The arena closes for good after a set number of allocations or when
+ * The start-up arena. A short run allocates little, yet libc's allocator spends several system
+ * calls and page faults on getting started. So the first allocations come from one mapping, and
+ * everything else goes to libc. The arena closes for good after a set number of allocations or when
  * two threads meet in it, so a long run pays one test for each call. Nobody ever waits for the
  * lock, which makes it safe across fork and in signal handlers.
+ *
+ *     <- records | small blocks ->          <- large blocks |
+ *                ^ START, a little way into a page
+ *
+ * A program that allocates little touches only the page at START. The arena must not be a softer
+ * target than libc's heap, so:
+ *
+ * - The kernel places it, as randomly as any mapping.
+ * - All that we rely on is in the records, below every block, where no overrun reaches. The number
+ *   in front of a block counts only if that record points back at the block.
+ * - A zero byte follows the bytes asked for, and a word that depends on the arena's address ends
+ * the block. free checks both.
+ * - Free lists run through the records. A freed block waits a while before it is used again, so
+ * that a second free finds it free; and a write to its first bytes, where libcs keep their links,
+ * is noticed when the next block of its size is asked for.
  */
 #include "system.h"
 
 typedef __SIZE_TYPE__ size_t;
+typedef unsigned short number; /* of a record, from 1; 0 is none */
 
 enum {
 	SPACE = 256 << 10,
@@ -18,21 +31,22 @@ enum {
 	LARGE = 8192,
 	MAX_ALIGN = 4096,
 	LARGE_BLOCKS = 12,
-	BINS = 32,         /* free lists by exact size; the last takes all bigger blocks */
-	LIFETIME = 2048,   /* allocations */
-	SEARCH_LIMIT = 8,  /* blocks of the last list to try */
-	LIVE = 0x4c697665, /* "Live" */
-	FREED = 0x46726565,
+	BINS = 32,       /* free lists by exact size; the last takes all bigger blocks */
+	LIFETIME = 2048, /* allocations */
+	WAIT = 16,       /* allocations before a freed block is used again */
+	START = (16 << 10) + 768,
+	EDGE = 4, /* bytes of the number before a block, and of the word that ends it */
+	MAP_GROWSDOWN = 0x100,
 	SIGABRT = 6,
 };
 
-/*
- * Lies just before a small block. A large block's is in a table, since writing it there would often
- * dirty a page for it alone. A free block starts with the offset of the next one.
- */
-struct header {
-	unsigned size, state;
+#define FREED 0x80000000U
+
+struct record {
+	unsigned short start, grains; /* the block has grains * GRAIN bytes, less its two edges */
+	unsigned state; /* the size asked for; or FREED, with when << 16 and the next free record */
 };
+_Static_assert(LIFETIME * sizeof(struct record) <= START, "there is a record for each allocation");
 
 /* The generator binds these to libc's own functions. */
 void *crunch_real_malloc(size_t size);
@@ -44,18 +58,17 @@ int crunch_real_posix_memalign(void **result, size_t align, size_t size);
 size_t crunch_real_malloc_usable_size(void *block);
 void crunch_real_free(void *block);
 
-/* It has another address in each program, so the code reaches it only through arena.base. */
-HIDDEN char crunch_arena_space[SPACE] __attribute__((aligned(GRAIN)));
-
-HIDDEN struct arena {
+static struct {
 	char *base;
-	unsigned lock, closed, served;
-	unsigned low, high; /* bytes taken from each end */
-	unsigned bins[BINS];
-	unsigned large_count, large_offsets[LARGE_BLOCKS];
-	struct header large[LARGE_BLOCKS];
-} crunch_arena = { .base = crunch_arena_space };
-#define arena crunch_arena
+	unsigned lock, closed, served, records;
+	unsigned low, high; /* the room that is left; blocks would start at these offsets */
+	struct bin {
+		number first, last;
+	} bins[BINS];
+	/* A large block has no number in front, since writing it would often dirty a page for it.
+	 */
+	number large[LARGE_BLOCKS];
+} arena;
 
 /* On aarch64 a compiler would call libgcc for this, which the program may not have linked. */
 static unsigned exchange(unsigned *place, unsigned value)
@@ -68,6 +81,9 @@ static unsigned exchange(unsigned *place, unsigned value)
 	                 : "r"(value)
 	                 : "memory");
 	return old;
+#elif __GCC_ATOMIC_INT_LOCK_FREE < 2
+	/* ARM before v6 has no atomic instructions, and so the arena never opens. */
+	return value;
 #else
 	return __atomic_exchange_n(place, value, __ATOMIC_ACQUIRE);
 #endif
@@ -75,17 +91,19 @@ static unsigned exchange(unsigned *place, unsigned value)
 
 static _Bool is_open(void)
 {
-	return !__atomic_load_n(&arena.closed, __ATOMIC_RELAXED);
+	return !*(volatile unsigned *)&arena.closed;
 }
 
 static void close_arena(void)
 {
-	__atomic_store_n(&arena.closed, 1, __ATOMIC_RELAXED);
+	*(volatile unsigned *)&arena.closed = 1;
 }
 
 static _Bool owns(const void *block)
 {
-	return (word)block - (word)arena.base < SPACE;
+	word base = *(volatile word *)&arena.base;
+
+	return base && (word)block - base < SPACE;
 }
 
 static _Bool enter(void)
@@ -98,66 +116,148 @@ static _Bool enter(void)
 
 static void leave(void)
 {
+#if __GCC_ATOMIC_INT_LOCK_FREE == 2
 	__atomic_store_n(&arena.lock, 0, __ATOMIC_RELEASE);
+#endif
 }
 
-static struct header *header_of(void *block)
+static COLD NORETURN void misused(const char *how)
 {
-	unsigned count = __atomic_load_n(&arena.large_count, __ATOMIC_ACQUIRE);
-
-	for (unsigned i = 0; i < count; i++)
-		if (arena.base + arena.large_offsets[i] == block)
-			return &arena.large[i];
-	return (struct header *)block - 1;
+	WRITE(2, how, "\n");
+	SYSCALL(SYS_KILL, SYSCALL(SYS_GETPID, 0), SIGABRT);
+	__builtin_trap();
 }
 
-static unsigned *bin_for(size_t size)
+static struct record *record_at(unsigned index)
 {
-	return &arena.bins[size / GRAIN < BINS ? size / GRAIN : BINS - 1];
+	return (struct record *)(arena.base + START - GRAIN) - index;
 }
 
-/* Rounds a size so that the block and the next header end on a grain. */
-static size_t rounded(size_t size)
+static char *block_of(const struct record *record)
 {
-	return ((size + sizeof(struct header) + GRAIN - 1) & -(size_t)GRAIN) -
-	       sizeof(struct header);
+	return arena.base + record->start * GRAIN;
 }
 
-static char *reuse(size_t size, size_t align)
+static size_t room_of(const struct record *record)
 {
-	unsigned *link = bin_for(size);
-
-	for (int tries = 0; *link && tries < SEARCH_LIMIT; tries++) {
-		char *block = arena.base + *link;
-		size_t has = header_of(block)->size;
-
-		if (has >= size && has / 2 <= size && !((word)block & (align - 1))) {
-			*link = *(unsigned *)block;
-			return block;
-		}
-		link = (unsigned *)block;
-	}
-	return 0;
+	return record->grains * GRAIN - 2 * EDGE;
 }
 
-static char *carve(size_t size, size_t align)
+/* A value that only someone who knows the arena's address can work out. */
+static unsigned seal(word value)
 {
-	word base = (word)arena.base, low = base + arena.low, high = base + SPACE - arena.high,
-	     block;
+	return (value ^ (word)arena.base >> 12) * 0x9e3779b1U >> 4 | 0x80000001U;
+}
 
-	if (size + align + GRAIN > high - low)
+static unsigned *edge_at(char *place)
+{
+	return (unsigned *)place;
+}
+
+/* Makes the block live, with that size. */
+static char *fence(struct record *record, size_t size)
+{
+	char *block = block_of(record);
+
+	record->state = size;
+	block[size] = 0;
+	*edge_at(block + room_of(record)) = seal(record->start);
+	return block;
+}
+
+/* The record of a block that is live and intact. */
+static struct record *record_of(char *block)
+{
+	unsigned offset = block - arena.base, index = 0;
+
+	for (unsigned i = 0; i < LARGE_BLOCKS && arena.large[i]; i++)
+		if (block_of(record_at(arena.large[i])) == block)
+			index = arena.large[i];
+	if (!index && offset >= START && offset % GRAIN == 0)
+		index = *edge_at(block - EDGE) ^ seal(0);
+	if (index - 1 >= arena.records || block_of(record_at(index)) != block ||
+	    record_at(index)->state & FREED)
+		misused("free(): double free or invalid pointer");
+	struct record *record = record_at(index);
+	if (block[record->state] || *edge_at(block + room_of(record)) != seal(record->start))
+		misused("free(): a write went past the end of the block");
+	return record;
+}
+
+static struct bin *bin_for(unsigned grains)
+{
+	return &arena.bins[grains < BINS ? grains : BINS - 1];
+}
+
+static unsigned grains_for(size_t size)
+{
+	return (size + 1 + 2 * EDGE + GRAIN - 1) / GRAIN;
+}
+
+/* A freed block ends with this, in place of its seal. */
+static unsigned digest(char *block)
+{
+	return seal(*edge_at(block) + 3 * *edge_at(block + EDGE));
+}
+
+static void check_untouched(const struct record *record)
+{
+	if (*edge_at(block_of(record) + room_of(record)) != digest(block_of(record)))
+		misused("malloc(): a freed block was written to");
+}
+
+static struct record *reuse(unsigned grains, size_t align)
+{
+	struct bin *bin = bin_for(grains);
+	struct record *oldest = record_at(bin->first);
+
+	if (!bin->first)
 		return 0;
-	if (size < LARGE || arena.large_count == LARGE_BLOCKS) {
-		block = (low + sizeof(struct header) + align - 1) & -align;
-		arena.low = block + size - base;
+	check_untouched(oldest);
+	check_untouched(record_at(bin->last));
+	if (arena.served - ((oldest->state & ~FREED) >> 16) < WAIT || oldest->grains < grains ||
+	    oldest->grains / 2 > grains || (word)block_of(oldest) & (align - 1))
+		return 0;
+	bin->first = (number)oldest->state;
+	return oldest;
+}
+
+/* The kernel takes a mapping that grows down for a stack, and does not count it as data. */
+static _Bool map(void)
+{
+	word base = SYSCALL(SYS_MMAP, 0, SPACE, PROT_READ_WRITE,
+	                    MAP_PRIVATE_ANONYMOUS | MAP_GROWSDOWN, -1);
+
+	if (base > -(word)4096)
+		return 0;
+	arena.low = START;
+	arena.high = SPACE;
+	arena.base = (char *)base;
+	return 1;
+}
+
+static struct record *carve(unsigned grains, size_t align)
+{
+	unsigned size = grains * GRAIN, larges = 0, start;
+
+	if (size + align > arena.high - arena.low)
+		return 0;
+	while (size > LARGE && larges < LARGE_BLOCKS && arena.large[larges])
+		larges++;
+	_Bool is_large = size > LARGE && larges < LARGE_BLOCKS;
+	if (is_large) {
+		arena.high = start = (arena.high - size) & -align;
 	} else {
-		block = (high - size) & -align;
-		arena.high = base + SPACE - block;
-		arena.large_offsets[arena.large_count] = block - base;
-		__atomic_store_n(&arena.large_count, arena.large_count + 1, __ATOMIC_RELEASE);
+		start = (arena.low + align - 1) & -align;
+		arena.low = start + size;
+		*edge_at(arena.base + start - EDGE) = (arena.records + 1) ^ seal(0);
 	}
-	header_of((void *)block)->size = size;
-	return (char *)block;
+	struct record *record = record_at(++arena.records);
+	record->start = start / GRAIN;
+	record->grains = grains;
+	if (is_large)
+		arena.large[larges] = arena.records;
+	return record;
 }
 
 /* Null if libc should serve the request. align is a power of two. */
@@ -165,45 +265,45 @@ static __attribute__((noinline)) void *take(size_t size, size_t align, _Bool cle
 {
 	if (size > SPACE || align > MAX_ALIGN || !enter())
 		return 0;
-	size = rounded(size);
+	if (!arena.base && !map()) {
+		close_arena();
+		return 0;
+	}
 	align = align < GRAIN ? GRAIN : align;
-	char *block = reuse(size, align);
-	for (size_t i = 0; block && clear && i < size / sizeof(word); i++)
-		((word *)block)[i] = 0;
-	if (!block)
-		block = carve(size, align); /* never used before, and so still zero */
-	if (block)
-		header_of(block)->state = LIVE;
+	struct record *record = reuse(grains_for(size), align);
+	for (size_t i = 0; record && clear && i < room_of(record) / sizeof(word); i++)
+		((word *)block_of(record))[i] = 0;
+	if (!record)
+		record = carve(grains_for(size), align); /* never used before, and so still zero */
+	char *block = record ? fence(record, size) : 0;
 	if (++arena.served == LIFETIME)
 		close_arena();
 	leave();
 	return block;
 }
 
-static COLD NORETURN void misused(void)
-{
-	WRITE(2, "free(): double free or invalid pointer\n");
-	SYSCALL(SYS_KILL, SYSCALL(SYS_GETPID, 0), SIGABRT);
-	__builtin_trap();
-}
-
 static size_t size_of(void *block)
 {
-	if ((word)block % GRAIN || header_of(block)->state != LIVE)
-		misused();
-	return header_of(block)->size;
+	return record_of(block)->state;
 }
 
 static __attribute__((noinline)) void give_back(void *block)
 {
-	unsigned *bin = bin_for(size_of(block));
+	struct record *record = record_of(block);
+	struct bin *bin = bin_for(record->grains);
+	number index = record_at(0) - record;
 
-	if (exchange(&header_of(block)->state, FREED) != LIVE)
-		misused();
+	if (exchange(&record->state, FREED) & FREED)
+		misused("free(): double free or invalid pointer");
 	if (!enter())
 		return;
-	*(unsigned *)block = *bin;
-	*bin = (char *)block - arena.base;
+	record->state = FREED | arena.served << 16;
+	*edge_at((char *)block + room_of(record)) = digest(block);
+	if (bin->first)
+		record_at(bin->last)->state |= index;
+	else
+		bin->first = index;
+	bin->last = index;
 	leave();
 }
 
@@ -233,16 +333,16 @@ HIDDEN void crunch_free(void *block)
 }
 
 /* The newest small block can grow where it is. */
-static _Bool extend(char *block, size_t old, size_t size)
+static _Bool extend(struct record *record, size_t size)
 {
 	if (size >= SPACE || !enter())
 		return 0;
-	size_t more = rounded(size) - old;
-	_Bool fits = block + old == arena.base + arena.low &&
-	             arena.low + more + GRAIN <= SPACE - arena.high;
+	unsigned end = (record->start + grains_for(size)) * GRAIN;
+	_Bool fits = (unsigned)(record->start + record->grains) * GRAIN == arena.low &&
+	             end + GRAIN <= arena.high;
 	if (fits) {
-		arena.low += more;
-		header_of(block)->size += more;
+		arena.low = end;
+		record->grains = grains_for(size);
 	}
 	leave();
 	return fits;
@@ -250,7 +350,7 @@ static _Bool extend(char *block, size_t old, size_t size)
 
 static __attribute__((noinline)) void *resize(void *block, size_t size)
 {
-	size_t old = size_of(block);
+	struct record *record = record_of(block);
 
 	/* libcs differ on what size 0 does, so ask this one with a block of its own. */
 	if (size == 0) {
@@ -261,12 +361,13 @@ static __attribute__((noinline)) void *resize(void *block, size_t size)
 		give_back(block);
 		return crunch_real_realloc(proxy, 0);
 	}
-	if (size <= old || extend(block, old, size))
-		return block;
+	if (size < room_of(record) || extend(record, size))
+		return fence(record, size);
+	/* The new block is larger than all the room in the old, so whole words can be copied. */
 	word *moved = crunch_malloc(size);
 	if (!moved)
 		return 0;
-	for (size_t i = 0; i < old / sizeof(word); i++)
+	for (size_t i = 0; i < (record->state + sizeof(word) - 1) / sizeof(word); i++)
 		moved[i] = ((word *)block)[i];
 	give_back(block);
 	return moved;

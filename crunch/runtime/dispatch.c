@@ -1,5 +1,5 @@
 /* The rules are in rescue(8). A name that is known costs no system call. */
-#include "dispatch.h"
+#include "entry.h"
 
 enum { STATUS_UNKNOWN = 127, MAX_LINKS = 40, PATH_SIZE = 4096, LINE_WIDTH = 78 };
 

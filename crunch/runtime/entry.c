@@ -2,22 +2,9 @@
  * The entry runs before libc. It chooses the program, gives the process what the kernel would have
  * given that program alone, and jumps to its _start.
  */
-#include "dispatch.h"
+#include "entry.h"
 
-enum {
-	STATUS_FAILED = 126,
-	PROT_READ_WRITE = 3,
-	PROT_ALL_GROWING_DOWN = 0x01000007,
-	MAP_PRIVATE_ANONYMOUS = 0x22,
-	STATX_MODE = 2,
-	SET_ID_BITS = 06000,
-};
-
-/* Where the value of each entry of the auxiliary vector is. */
-struct auxiliary {
-	word *at[AT_LIMIT];
-	word *end;
-};
+enum { STATUS_FAILED = 126, PROT_ALL_GROWING_DOWN = 0x01000007, MAP_FIXED_NOREPLACE = 0x100000 };
 
 /*
  * A program's own ELF headers. Only programs that need them have this variable, so the code finds
@@ -25,38 +12,17 @@ struct auxiliary {
  */
 HIDDEN struct headers {
 	struct file_header file;
-	struct program_header table[7];
+	struct program_header table[CRUNCH_MAX_HEADERS + 1];
 } crunch_headers;
 
 HIDDEN NORETURN void crunch_main(word *stack, word finish);
 /* In dynamic.c, when the binary is dynamic. */
 HIDDEN void crunch_rename(char *name) __attribute__((weak));
 
-static COLD NORETURN void give_up(const char *what)
+COLD void crunch_give_up(const char *what)
 {
 	WRITE(2, AT(char, crunch_index.own_name), ": cannot ", what, "\n");
 	crunch_exit(STATUS_FAILED);
-}
-
-/* Differing ids may also be inherited, and then a lone program would keep them. */
-static COLD void drop_privileges(const struct auxiliary *aux)
-{
-	struct {
-		unsigned before[7];
-		unsigned short mode;
-		unsigned long long after[28];
-	} status;
-	word uid = *aux->at[AT_UID], gid = *aux->at[AT_GID];
-
-	status.mode = SET_ID_BITS;
-	if (SYSCALL(SYS_STATX, AT_FDCWD, "/proc/self/exe", 0, STATX_MODE, &status) == 0 &&
-	    !(status.mode & SET_ID_BITS))
-		return;
-	if (SYSCALL(SYS_SETRESGID, gid, gid, gid) != 0 ||
-	    SYSCALL(SYS_SETRESUID, uid, uid, uid) != 0)
-		give_up("drop set-uid and set-gid privileges");
-	*aux->at[AT_EUID] = uid;
-	*aux->at[AT_EGID] = gid;
 }
 
 /*
@@ -74,8 +40,8 @@ static COLD void map_more(word pages, word page_size)
 	if (heap >= from && heap < to && (word)SYSCALL(SYS_BRK, to) == to)
 		to = heap;
 	if (from < to && (word)SYSCALL(SYS_MMAP, from, to - from, PROT_READ_WRITE,
-	                               MAP_PRIVATE_ANONYMOUS, -1) != from)
-		give_up("map the program's data: out of memory");
+	                               MAP_PRIVATE_ANONYMOUS | MAP_FIXED_NOREPLACE, -1) != from)
+		crunch_give_up("map the program's data: out of memory");
 }
 
 /* libc learns of TLS, the stack and RELRO from the headers at AT_PHDR, so it gets its own. */
@@ -133,7 +99,7 @@ static void meet_needs(const struct crunch_needs *needs, const struct auxiliary 
 		word top = aux->at[AT_EXECFN] ? *aux->at[AT_EXECFN] : (word)aux->end;
 
 		if (SYSCALL(SYS_MPROTECT, top & -page_size, page_size, PROT_ALL_GROWING_DOWN) != 0)
-			give_up("make the stack executable");
+			crunch_give_up("make the stack executable");
 	}
 	if (needs->flags & CRUNCH_HEADERS)
 		replace_headers(needs, aux);
@@ -141,9 +107,11 @@ static void meet_needs(const struct crunch_needs *needs, const struct auxiliary 
 
 static void copy_image(const struct crunch_run *run)
 {
+	typedef crunch_u32 __attribute__((aligned(1))) unaligned;
+
 	while (run->mask) {
 		const crunch_u32 *from = run->words;
-		crunch_u32 *to = (crunch_u32 *)(crunch_overlay + run->offset);
+		unaligned *to = (unaligned *)(crunch_overlay + run->offset);
 
 		for (crunch_u32 mask = run->mask; mask; mask >>= 1, to++)
 			if (mask & 1)
@@ -152,7 +120,18 @@ static void copy_image(const struct crunch_run *run)
 	}
 }
 
-/* Starts the program with a new argument vector, and copies of the vectors that follow it. */
+static char *append(char *end, const char *text)
+{
+	while ((*end++ = *text++))
+		;
+	return end;
+}
+
+/*
+ * Starts the program with a new argument vector, and copies of the vectors that follow it. A
+ * program that sets its title counts on its arguments and its environment lying end to end, so if
+ * we add any argument, all those strings are copied.
+ */
 static __attribute__((noinline)) NORETURN void restack(word *stack, const word *end, word first,
                                                        const struct crunch_name *name, word finish)
 {
@@ -160,23 +139,30 @@ static __attribute__((noinline)) NORETURN void restack(word *stack, const word *
 	word added = name->arg_count ? name->arg_count : stack[0] == 0;
 	word dropped = first + (name->arg_count && stack[0]);
 	const char *text = name->text + (name->arg_count ? text_length(name->text) + 1 : 0);
+	const word *kept = stack + 1 + dropped, *strings_end = kept;
 	word text_size = 0;
 
 	for (word i = 0; i < added; i++)
 		text_size += text_length(text + text_size) + 1;
+	for (int vectors = added ? 2 : 0; vectors; vectors -= !*strings_end++)
+		text_size += *strings_end ? text_length(AT(char, *strings_end)) + 1 : 0;
 	word words = end - stack + added;
 	word room = (word)__builtin_alloca(words * sizeof(word) + text_size + 16);
 	word *fresh = (word *)((room + 15) & -(word)16), *to = fresh;
-	char *copy = (char *)(fresh + words); /* programs may write to their arguments */
+	char *copy = (char *)(fresh + words);
 
 	*to++ = stack[0] - dropped + added;
-	for (word i = 0; i < added; i++) {
+	for (word i = 0; i < added; i++, text += text_length(text) + 1) {
 		*to++ = (word)copy;
-		while ((*copy++ = *text++))
-			;
+		copy = append(copy, text);
 	}
-	for (const word *from = stack + 1 + dropped; from < end;)
-		*to++ = *from++;
+	for (; kept < end; kept++) {
+		_Bool is_copied = kept < strings_end && *kept;
+
+		*to++ = is_copied ? (word)copy : *kept;
+		if (is_copied)
+			copy = append(copy, AT(char, *kept));
+	}
 	if (crunch_rename)
 		crunch_rename((char *)fresh[1]);
 	crunch_jump(fresh, AT(struct crunch_program, name->program)->entry, finish);
@@ -197,8 +183,8 @@ void crunch_main(word *stack, word finish)
 	aux.end = entry + 2;
 	/* Linux always gives these. */
 	if (!aux.at[AT_PHDR] || !aux.at[AT_PHNUM] || !aux.at[AT_PAGESZ] || !aux.at[AT_UID] ||
-	    !aux.at[AT_EUID] || !aux.at[AT_GID] || !aux.at[AT_EGID])
-		give_up("start without an auxiliary vector");
+	    !aux.at[AT_EUID] || !aux.at[AT_GID] || !aux.at[AT_EGID] || !aux.at[AT_SECURE])
+		crunch_give_up("start without an auxiliary vector");
 
 	const struct crunch_name *name =
 		crunch_dispatch(stack[0], (char **)stack + 1,
@@ -206,9 +192,12 @@ void crunch_main(word *stack, word finish)
 	const struct crunch_program *program = AT(struct crunch_program, name->program);
 	const struct crunch_needs *needs = AT(struct crunch_needs, program->needs);
 
-	if ((*aux.at[AT_UID] != *aux.at[AT_EUID] || *aux.at[AT_GID] != *aux.at[AT_EGID]) &&
+	/* The kernel says when an exec has raised privileges, unless root has given up its own. */
+	if ((*aux.at[AT_SECURE] || *aux.at[AT_UID] != *aux.at[AT_EUID] ||
+	     *aux.at[AT_GID] != *aux.at[AT_EGID] ||
+	     (crunch_index.has_privileged && *aux.at[AT_UID] == 0)) &&
 	    !(needs && needs->flags & CRUNCH_PRIVILEGED))
-		drop_privileges(&aux);
+		crunch_drop_privileges(&aux);
 	if (needs)
 		meet_needs(needs, &aux);
 	if (!(needs && needs->flags & CRUNCH_HEADERS))

@@ -11,7 +11,7 @@ enum { IRELATIVE = 37 };
 enum { IRELATIVE = 1032 };
 #elif defined(__arm__)
 enum { IRELATIVE = 160 };
-#else
+#elif defined(__riscv)
 enum { IRELATIVE = 58 };
 #endif
 

@@ -1,12 +1,9 @@
 #include "share/classes.h"
 
-#include "share/share.h"
+#include "share/cells.h"
 
 #include <string.h>
 #include <xxhash.h>
-
-/* Data this large or this aligned keeps one value, so that the layout may leave it in the file. */
-enum { FILE_BACKED = 4096 };
 
 struct partition {
 	const struct graph *graph;
@@ -39,8 +36,7 @@ static void key_add_bytes(struct arena *arena, struct key *key, const void *byte
 }
 
 /* A static variable or function is known by its file too. */
-static void key_add_name(struct arena *arena, struct key *key, const struct piece *piece,
-                         bool with_file)
+static void key_add_name(struct arena *arena, struct key *key, const struct piece *piece)
 {
 	const char *label = piece_label(piece);
 	bool global = false;
@@ -48,7 +44,7 @@ static void key_add_name(struct arena *arena, struct key *key, const struct piec
 	VEC_EACH (symbol, &piece->symbols)
 		global |= (*symbol)->global != 0;
 	key_add_bytes(arena, key, label, strlen(label));
-	if (piece->object && (with_file || !global))
+	if (piece->object && !global)
 		key_add_bytes(arena, key, piece->object->source, strlen(piece->object->source));
 }
 
@@ -68,9 +64,6 @@ static uint32_t content_of(struct partition *partition, const struct piece *piec
 		key_add(arena, key, reloc->addend);
 		key_add(arena, key, reloc->type);
 	}
-	/* A debugger should show the function that the programmer wrote, not its twin. */
-	if (piece->kind == PIECE_CODE && piece->object && piece->object->has_debug)
-		key_add_name(arena, key, piece, true);
 	return 1 + key_number(arena, &partition->contents, key);
 }
 
@@ -83,28 +76,10 @@ static uint32_t identity_of(struct partition *partition, const struct piece *pie
 		key->count = 0;
 		key_add(arena, key, piece->kind | piece->place << 8);
 		key_add(arena, key, piece->size);
-		key_add_name(arena, key, piece, false);
+		key_add_name(arena, key, piece);
 		partition->identity[piece->id] = 1 + key_number(arena, &partition->identities, key);
 	}
 	return partition->identity[piece->id];
-}
-
-bool share_can_copy(const struct graph *graph, const struct piece *piece)
-{
-	/* An image lies elsewhere, so its relocations must not depend on its place. */
-	VEC_EACH (reloc, &piece->relocs)
-		if (reloc->type != graph->runtime->machine->absolute_word || reloc->offset % 4)
-			return false;
-	return true;
-}
-
-static bool can_be_cell(const struct graph *graph, const struct piece *piece)
-{
-	if (piece->kind == PIECE_TLS)
-		return !graph->dynamic;
-	return piece_is_writable(piece) && share_can_copy(graph, piece) &&
-	       (!piece->bytes || piece->kind == PIECE_RELRO ||
-	        (piece->size < FILE_BACKED && piece->align < FILE_BACKED));
 }
 
 static void survey(struct partition *partition)
@@ -117,11 +92,11 @@ static void survey(struct partition *partition)
 
 		if (!classes->content[piece->id]) {
 			classes->content[piece->id] = content_of(partition, piece);
-			classes->cell[piece->id] = can_be_cell(graph, piece);
+			classes->cell[piece->id] = cells_may_vary(graph, piece);
 			partition->taken[piece->id] |=
 				piece_is_writable(piece) ||
 				(piece->kind == PIECE_CODE && piece->bytes &&
-			         machine_may_point_into(graph->runtime->machine, piece->bytes,
+			         machine_may_point_into(graph->target->machine, piece->bytes,
 			                                piece->size));
 		}
 		for (size_t i = 0; i < piece->relocs.count; i++) {

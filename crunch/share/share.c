@@ -1,5 +1,6 @@
 #include "share/share.h"
 
+#include "share/cells.h"
 #include "share/classes.h"
 
 #include <inttypes.h>
@@ -18,6 +19,7 @@ struct builder {
 	struct classes classes;
 	uint32_t *first_node; /* by unit */
 	struct stub *stubs;   /* by name */
+	enum piece_kind slot_kind;
 	struct map images;
 	struct key key;
 };
@@ -109,12 +111,10 @@ static const struct stub *stub_for(struct builder *builder, name_id name)
 
 	if (stub->unit)
 		return stub;
-	/* Where libc protects RELRO data, nothing can redirect a stub after start-up. */
-	enum piece_kind kind = builder->graph->programs.items[0].relro ? PIECE_RELRO : PIECE_DATA;
 	const char *label = model->names.items[name], *ours = text_after(label, RUNTIME_PREFIX);
 	const struct symbol *code = runtime_stub(
 		model, runtime, arena_printf(builder->arena, "crunch_stub.%s", ours ? ours : label),
-		kind, &slot);
+		builder->slot_kind, &slot);
 	struct edge *edges = ARENA_ARRAY(builder->arena, struct edge, code->piece->relocs.count);
 
 	*stub = (struct stub){ .unit = sharing->units.count + 1,
@@ -124,7 +124,8 @@ static const struct stub *stub_for(struct builder *builder, name_id name)
 		               .pointer = slot };
 	slot->bytes = arena_alloc(builder->arena, slot->size, 1);
 	VEC_PUSH(builder->arena, &slot->relocs,
-	         (struct reloc){ .symbol = code, .type = runtime->machine->absolute_word });
+	         (struct reloc){ .symbol = code,
+	                         .type = builder->graph->target->machine->absolute_word });
 	for (size_t i = 0; i < code->piece->relocs.count; i++)
 		edges[i] = (struct edge){ .kind = TO_PIECE, .to = stub->slot };
 	VEC_PUSH(builder->arena, &sharing->units,
@@ -203,6 +204,11 @@ struct sharing *share_run(const struct graph *graph)
 		                   .stubs = ARENA_ARRAY(arena, struct stub,
 		                                        graph->model->names.count) };
 
+	/* Where libc protects RELRO data, nothing can redirect a stub after start-up. */
+	builder.slot_kind = PIECE_DATA;
+	VEC_EACH (program, &graph->programs)
+		if (program->relro)
+			builder.slot_kind = PIECE_RELRO;
 	builder.first_node = ARENA_ARRAY(arena, uint32_t, builder.classes.count);
 	sharing->graph = graph;
 	sharing->unit_of = ARENA_ARRAY(arena, uint32_t, graph->nodes.count);
@@ -214,6 +220,7 @@ struct sharing *share_run(const struct graph *graph)
 	make_units(&builder);
 	divert_calls(&builder);
 	make_images(&builder);
+	cells_settle(arena, sharing);
 	return sharing;
 }
 

@@ -46,8 +46,11 @@ struct sharing {
 struct sharing *share_run(const struct graph *graph);
 /* The edge with its node replaced by the node's unit. */
 struct edge share_edge(const struct sharing *sharing, struct edge edge);
-/* Whether the entry could copy the piece's initial value into place. */
-bool share_can_copy(const struct graph *graph, const struct piece *piece);
+/* Whether the unit is a variable whose initial value stays in the file. */
+static inline bool unit_is_file_data(const struct unit *unit)
+{
+	return piece_is_writable(unit->piece) && !unit->cell;
+}
 /* Whether a program with an unwinder uses the unit. */
 bool share_is_unwound(const struct sharing *sharing, const struct unit *unit);
 void share_dump(FILE *stream, const struct sharing *sharing);

@@ -22,8 +22,10 @@ const char *probe_ask(struct probe *probe, const struct words *driver, const cha
 	const char *answer = probe->fresh ? file_read(arena, kept, SIZE_MAX, nullptr) : nullptr;
 	if (answer)
 		return answer;
+	process.trace = trace_new(arena, path_join(arena, probe->folder, "trace"));
 	answer = process_output(arena, probe->diag, probe->config->cc_place,
 	                        "asking the compiler about itself", &process);
+	stamp_add_trace(arena, &probe->stamp, process.trace, probe->folder);
 	return answer && file_write(arena, probe->diag, kept, answer, strlen(answer), 0666)
 	               ? answer
 	               : nullptr;

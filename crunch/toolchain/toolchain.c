@@ -127,6 +127,10 @@ static bool describe(struct probe *probe, struct toolchain *toolchain)
 		    !probe_facts(probe, &toolchain->cc, &facts))
 			return false;
 	}
+	/* Only a real compile shows which assembler it runs. */
+	if (!probe->fresh && !PROBE_ASK(probe, &toolchain->cc, "-c", "-x", "c", "/dev/null", "-o",
+	                                path_join(arena, probe->folder, "empty.o")))
+		return false;
 	toolchain->clang = facts.clang;
 	toolchain->libc = facts.libc;
 	toolchain->old_c = flags_for_old_c(arena, &facts);
@@ -136,7 +140,7 @@ static bool describe(struct probe *probe, struct toolchain *toolchain)
 	return find_kernel_headers(probe, &facts, toolchain);
 }
 
-/* What decides the compiler's answers, besides the files that the stamp has. */
+/* What decides the compiler's answers, besides what a trace shows. */
 static struct words key_of(struct arena *arena, const struct config *config,
                            const struct words *cxx)
 {
@@ -150,7 +154,7 @@ static struct words key_of(struct arena *arena, const struct config *config,
 
 	WORDS_ADD(arena, &key, CRUNCH_VERSION, config->musl ? "musl" : "", words_quote(arena, cxx));
 	VEC_EACH (word, &config->cc)
-		WORDS_ADD(arena, &key, *word, process_find(arena, *word));
+		words_add(arena, &key, *word);
 	for (size_t i = 0; i < COUNT_OF(variables); i++)
 		WORDS_ADD(arena, &key, variables[i], getenv(variables[i]));
 	return key;

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 # shellcheck disable=SC2034 # the scripts that read this file use it
 tool_packages=(gcc libc6-dev make cmake pkg-config libelf-dev libbsd-dev libxxhash-dev uthash-dev
-	libjansson-dev libarchive-dev liblzma-dev)
+	libjansson-dev libarchive-dev liblzma-dev libzstd-dev)
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2

@@ -5,9 +5,9 @@ import unittest
 
 from harness import SOURCE, main
 
-STAGES = ("base elf manifest driver config toolchain package capture load resolve reach share profile layout emit "
+STAGES = ("base elf manifest driver config toolchain package capture load resolve target reach share profile layout emit "
           "link report pipeline install image cli").split()
-ABI_USERS = ("layout", "emit", "report")
+ABI_USERS = ("layout", "emit", "link", "report")
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -44,7 +44,7 @@ class Includes(unittest.TestCase):
 
     def test_the_rule_catches_each_kind_of_fault(self):
         for source, include in [("base/a.c", "config/config.h"), ("load/a.c", "../link/link.h"),
-                                ("runtime/a.c", "base/vec.h"), ("link/a.c", "runtime/abi.h"),
+                                ("runtime/a.c", "base/vec.h"), ("load/a.c", "runtime/abi.h"),
                                 ("load/a.c", "gelf.h"), ("novel/a.c", "stdio.h")]:
             self.assertTrue(fault(source, include), (source, include))
 

@@ -27,7 +27,7 @@ const struct link *programs_link(struct fixture *fixture, struct pool *pool, con
 {
 	struct link_line line = make_line(fixture, args);
 
-	return link_load(&(struct drivers){ .pool = pool }, "a",
+	return link_load(&(struct drivers){ .pool = pool, .work = fixture->folder }, "a",
 	                 arena_copy(fixture->arena, &line, sizeof(line)));
 }
 

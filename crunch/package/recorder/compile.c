@@ -15,16 +15,19 @@ static const char *with_suffix(struct arena *arena, const char *path, const char
 	                    suffix);
 }
 
+/* Our variables and PATH are not crunchgen's, and the toolchain's stamp has those that count. */
 static void journal_compile(const struct recorder *recorder, const char *target,
-                            const struct words *files)
+                            const struct stamp *stamp)
 {
 	struct arena *arena = recorder->arena;
 	struct words notes = {};
 
 	notes_add(arena, &notes, JOURNAL_COMPILE, path_join(arena, recorder->folder, target));
-	VEC_EACH (file, files) {
-		notes_add(arena, &notes, JOURNAL_READ, path_join(arena, recorder->folder, *file));
-		notes_add(arena, &notes, JOURNAL_STATE, state_of_file(arena, *file));
+	VEC_EACH (entry, &stamp->entries) {
+		if (*entry->subject != '/')
+			continue;
+		notes_add(arena, &notes, JOURNAL_READ, entry->subject);
+		notes_add(arena, &notes, JOURNAL_STATE, entry->state);
 	}
 	recorder_journal(recorder, &notes);
 }
@@ -38,7 +41,8 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 	const char *list = !asked   ? arena_printf(arena, "%s/%d.d", recorder->home, getpid())
 	                   : *asked ? asked
 	                            : with_suffix(arena, object, ".d");
-	struct words words = {}, files = {};
+	struct words words = {};
+	struct stamp stamp = {};
 
 	VEC_EACH (argument, &call->arguments) {
 		const char *local_only = text_after(argument->word, "-Wp,-MMD,");
@@ -58,19 +62,22 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
 		WORDS_ADD(arena, &words, "-x", source->language);
 	WORDS_ADD(arena, &words, "-c", source->word, "-o", object);
 	struct words command = recorder_command(recorder, &words);
-	int status = recorder_run(recorder, &command);
 	if (recorder->observes)
-		return status;
-	if (status != 0)
-		dialect_note_if_old(recorder, source);
+		return recorder_run(recorder, &command);
 
-	struct words rule = rule_read(arena, list, nullptr);
+	struct process process = { .argv = command,
+		                   .trace = trace_new(arena,
+		                                      arena_printf(arena, "%s/%d.trace",
+		                                                   recorder->home, getpid())) };
+	stamp_add(arena, &stamp, source->word);
+	int status = recorder_run_process(recorder, &process);
+	stamp_add_trace(arena, &stamp, process.trace, nullptr);
+	rule_stamp(arena, &stamp, list);
 	if (!asked)
 		unlink(list);
-	words_add(arena, &files, source->word);
-	if (rule.count)
-		words_add_list(arena, &files, rule.items + 1);
-	journal_compile(recorder, target, &files);
+	journal_compile(recorder, target, &stamp);
+	if (status != 0)
+		dialect_note_if_old(recorder, source, &stamp);
 	return status;
 }
 

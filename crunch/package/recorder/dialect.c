@@ -8,11 +8,9 @@
 #include "base/process.h"
 #include "package/notes.h"
 #include "package/recorder/recorder.h"
-#include "package/rule.h"
 
 #include <err.h>
 #include <string.h>
-#include <unistd.h>
 
 struct recorder dialect_as_old(const struct recorder *recorder)
 {
@@ -24,26 +22,25 @@ struct recorder dialect_as_old(const struct recorder *recorder)
 	return old;
 }
 
-void dialect_note_if_old(const struct recorder *recorder, const struct argument *source)
+void dialect_note_if_old(const struct recorder *recorder, const struct argument *source,
+                         const struct stamp *read)
 {
 	struct arena *arena = recorder->arena;
-	const char *list = arena_printf(arena, "%s/%d.old.d", recorder->home, getpid());
 	struct words words =
 		arguments_select(arena, &recorder->call.words, KINDS_GENERAL | KIND(COMPILE));
 	struct words notes = {};
-
-	if (!recorder->old_c.count)
-		return;
-	argument_add(arena, &words, source);
-	WORDS_ADD(arena, &words, "-fsyntax-only", "-MD", "-MF", list);
 	struct recorder old = dialect_as_old(recorder);
-	bool is_old = process_output(arena, &(struct diag){}, NOWHERE, "",
-	                             &(struct process){ .argv = recorder_command(&old, &words) });
-	struct words rule = rule_read(arena, list, recorder->folder);
-	unlink(list);
-	for (size_t i = 1; is_old && i < rule.count; i++)
-		notes_add(arena, &notes, OLD_C_READ, rule.items[i]);
-	if (is_old && !notes_append(arena, path_join(arena, recorder->home, OLD_C_NOTES), &notes))
+
+	argument_add(arena, &words, source);
+	words_add(arena, &words, "-fsyntax-only");
+	if (!recorder->old_c.count ||
+	    !process_output(arena, &(struct diag){}, NOWHERE, "",
+	                    &(struct process){ .argv = recorder_command(&old, &words) }))
+		return;
+	VEC_EACH (entry, &read->entries)
+		if (*entry->subject == '/')
+			notes_add(arena, &notes, OLD_C_READ, entry->subject);
+	if (!notes_append(arena, path_join(arena, recorder->home, OLD_C_NOTES), &notes))
 		err(EXIT_FAILURE, "cannot write in %s", recorder->home);
 }
 

@@ -83,6 +83,17 @@ static int link_words(const struct recorder *recorder, const struct words *words
 	return recorder_run(recorder, &command);
 }
 
+int link_helper(const struct recorder *recorder)
+{
+	struct recorder plain = *recorder;
+
+	plain.before = (struct words){};
+	if (words_contain(&recorder->before, "-fno-pie"))
+		words_add(plain.arena, &plain.before, "-no-pie");
+	struct words command = recorder_command(&plain, &plain.call.words);
+	return recorder_run(&plain, &command);
+}
+
 int link_probe(const struct recorder *recorder)
 {
 	return link_words(recorder, &recorder->call.words, &(struct words){});
@@ -127,7 +138,7 @@ static void note_argument(const struct recorder *recorder, struct words *notes, 
 	file = path_join(arena, recorder->folder, file);
 	if (path_is_under(file, path_join(arena, recorder->home, "saved")))
 		return;
-	const char *state = state_of_file(arena, file);
+	const char *state = stamp_state(arena, file);
 	notes_add(arena, notes, JOURNAL_INPUT, file);
 	notes_add(arena, notes, JOURNAL_STATE, state);
 	notes_add(arena, notes, JOURNAL_COPY, save(recorder, file, state));
@@ -172,9 +183,9 @@ static void journal_link(const struct recorder *recorder, const struct words *wo
 	words_add_all(arena, &args, needs);
 	notes_add(arena, &notes, JOURNAL_LINK, path_join(arena, recorder->folder, output));
 	notes_add(arena, &notes, JOURNAL_IDENTITY, identity_of_file(arena, output));
-	if (recorder->observes)
-		notes_add(arena, &notes, JOURNAL_PROGRAM,
-		          save(recorder, output, state_of_file(arena, output)));
+	notes_add(arena, &notes, JOURNAL_PROGRAM,
+	          save(recorder, output,
+	               stamp_state(arena, path_join(arena, recorder->folder, output))));
 	notes_add(arena, &notes, JOURNAL_FOLDER, recorder->folder);
 	notes_add_all(arena, &notes, JOURNAL_DRIVER, &recorder->driver);
 	struct arguments arguments = arguments_parse(arena, &args);

@@ -9,6 +9,7 @@
 #include "package/recorder/recorder.h"
 
 #include <err.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -26,13 +27,18 @@ struct words recorder_command(const struct recorder *recorder, const struct word
 	return command;
 }
 
-int recorder_run(const struct recorder *recorder, const struct words *command)
+int recorder_run_process(const struct recorder *recorder, const struct process *process)
 {
-	pid_t pid = process_start(recorder->arena, &(struct process){ .argv = *command });
+	pid_t pid = process_start(recorder->arena, process);
 
 	if (pid < 0)
-		err(STATUS_CANNOT_RUN, "cannot run %s", command->items[0]);
-	return process_wait(pid);
+		err(STATUS_CANNOT_RUN, "cannot run %s", process->argv.items[0]);
+	return process_finish(recorder->arena, process, pid);
+}
+
+int recorder_run(const struct recorder *recorder, const struct words *command)
+{
+	return recorder_run_process(recorder, &(struct process){ .argv = *command });
 }
 
 void recorder_journal(const struct recorder *recorder, const struct words *notes)
@@ -86,6 +92,10 @@ static void impose(struct recorder *recorder, const struct words *settings, cons
 	recorder->driver = notes_select(arena, settings, is_cxx ? SETTING_CXX : SETTING_CC);
 	recorder->before = notes_select(arena, settings, SETTING_BEFORE);
 	recorder->after = notes_select(arena, settings, SETTING_AFTER);
+	if (!recorder->driver.count)
+		errx(STATUS_CANNOT_RUN, "no C++ compiler matches cc; name one in CXX");
+	recorder->before = arguments_for_language(arena, &recorder->before, is_cxx);
+	recorder->after = arguments_for_language(arena, &recorder->after, is_cxx);
 	recorder->link_flags = notes_select(arena, settings, SETTING_LINK);
 	if (!wants_no_optimising(&recorder->call))
 		words_add_all(arena, &recorder->after, &level);
@@ -93,7 +103,8 @@ static void impose(struct recorder *recorder, const struct words *settings, cons
 		recorder->old_c = notes_select(arena, settings, SETTING_OLD_C);
 	if (notes_select(arena, settings, SETTING_IS_OLD).count)
 		*recorder = dialect_as_old(recorder);
-	if (recorder->call.action != ACTION_OTHER && !recorder->call.is_probe)
+	if (recorder->call.action != ACTION_OTHER && !recorder->call.is_probe &&
+	    !recorder->compiles_only)
 		dialect_allow_warnings(recorder);
 }
 
@@ -140,6 +151,7 @@ int main(int argc, char **argv)
 	step_aside(arena, shims);
 	recorder.call = invocation_parse(arena, recorder.folder, argv + 1);
 	recorder.links_static = words_contain(&mode, "static");
+	recorder.compiles_only = words_contain(&mode, "objects");
 	compiler = path_absolute(arena, compiler);
 	/* A package may build and run a compiler of its own. */
 	bool is_own = path_is_under(compiler, home) && !path_is_under(compiler, shims);
@@ -151,6 +163,14 @@ int main(int argc, char **argv)
 
 	const struct invocation *call = &recorder.call;
 	bool links = call->action == ACTION_PROGRAM || call->action == ACTION_LIBRARY;
+	if (recorder.compiles_only && call->action == ACTION_COMPILE &&
+	    strstr(path_base(compiler), "++"))
+		close(creat(path_join(arena, home, CXX_USED), 0666));
+	if (recorder.compiles_only && links)
+		exit(link_helper(&recorder));
+	/* A link's inputs are in the journal, and no reason to build the package again. */
+	if (!call->is_probe && links)
+		unsetenv(TRACE_VARIABLE);
 	if (!call->is_probe && !is_own && links)
 		exit(link_run(&recorder));
 	if (!call->is_probe && !recorder.observes && call->action == ACTION_COMPILE)

@@ -1,6 +1,8 @@
 /* The recorder stands in for the compiler: it runs the real one, and journals what was built. */
 #pragma once
 
+#include "base/process.h"
+#include "base/stamp.h"
 #include "package/recorder/invocation.h"
 
 struct recorder {
@@ -8,6 +10,8 @@ struct recorder {
 	const char *home;   /* holds the settings, the journal and the saved files */
 	const char *folder; /* the current one */
 	bool observes;      /* the user's own build, to be run exactly as it was given */
+	bool compiles_only; /* only its objects are wanted, and any link is the makefile's own
+	                       affair */
 	bool links_static;
 	struct words driver, before, after, link_flags;
 	struct words
@@ -19,6 +23,7 @@ struct recorder {
 struct words recorder_command(const struct recorder *recorder, const struct words *words);
 /* The command's exit status. */
 int recorder_run(const struct recorder *recorder, const struct words *command);
+int recorder_run_process(const struct recorder *recorder, const struct process *process);
 /* A build that cannot be journalled must not seem to succeed, so this exits on failure. */
 void recorder_journal(const struct recorder *recorder, const struct words *notes);
 
@@ -27,13 +32,16 @@ int compile_source(const struct recorder *recorder, const struct argument *sourc
                    const char *object, const char *target);
 int compile_all(const struct recorder *recorder);
 int link_run(const struct recorder *recorder);
+/* A link of a program that a makefile runs to make its sources, which gets none of our flags. */
+int link_helper(const struct recorder *recorder);
 /* A configure test's link, which fails if a static link would. */
 int link_probe(const struct recorder *recorder);
 
 /* The same recorder, compiling old C. */
 struct recorder dialect_as_old(const struct recorder *recorder);
 /* After a compile has failed: notes it if the source is old C. */
-void dialect_note_if_old(const struct recorder *recorder, const struct argument *source);
+void dialect_note_if_old(const struct recorder *recorder, const struct argument *source,
+                         const struct stamp *read);
 /* Another compiler, libc and flags bring warnings that the package's authors never saw. */
 void dialect_allow_warnings(struct recorder *recorder);
 

@@ -27,7 +27,7 @@ bool fuzz_one(const struct fuzz *fuzz)
 		FUZZ_CHECK(name->program < config->programs.count);
 		fuzz_touch_words(&name->args);
 		VEC_PUSH(fuzz->arena, &manifest.names,
-		         (struct manifest_name){ name->name, name->folder, false });
+		         (struct manifest_name){ name->name, name->folder, false, nullptr });
 	}
 	/* Whatever names a config may have, install and image must take. */
 	const char *bytes = manifest_encode(fuzz->arena, &manifest, &size);

@@ -1,4 +1,4 @@
-#include "load/runtime.h"
+#include "target/runtime.h"
 
 #include "base/file.h"
 #include "base/jobs.h"
@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Those to compile come first, and the last of them is only for a dynamic binary. */
-enum { COMPILED = 7 };
+enum { COMPILED = 8 };
 /* clang-format off */
 static const struct {
 	const char *name, *text;
@@ -16,6 +16,9 @@ static const struct {
 	} },
 	{ "entry.c", (const char[]){
 #embed "../runtime/entry.c" suffix(, 0)
+	} },
+	{ "privileges.c", (const char[]){
+#embed "../runtime/privileges.c" suffix(, 0)
 	} },
 	{ "dispatch.c", (const char[]){
 #embed "../runtime/dispatch.c" suffix(, 0)
@@ -35,8 +38,8 @@ static const struct {
 	{ "abi.h", (const char[]){
 #embed "../runtime/abi.h" suffix(, 0)
 	} },
-	{ "dispatch.h", (const char[]){
-#embed "../runtime/dispatch.h" suffix(, 0)
+	{ "entry.h", (const char[]){
+#embed "../runtime/entry.h" suffix(, 0)
 	} },
 	{ "system.h", (const char[]){
 #embed "../runtime/system.h" suffix(, 0)
@@ -53,11 +56,12 @@ name_id runtime_name(struct model *model, const char *name)
 }
 
 /* The runtime runs before libc has set anything up, so it may call nothing of libc's. */
-static struct words compile_command(struct arena *arena, const struct link *link)
+static struct words compile_command(struct arena *arena, const struct target *target)
 {
 	struct words argv = {};
 
-	words_add_all(arena, &argv, &link->call.toolchain);
+	words_add_all(arena, &argv, &target->link->call.toolchain);
+	words_add_all(arena, &argv, &target->baseline);
 	WORDS_ADD(arena, &argv, "-c", "-w", "-std=gnu11", "-Os", "-g0", "-ffreestanding",
 	          "-fno-builtin", "-fno-pie", "-fno-lto", "-fno-common", "-fno-strict-aliasing",
 	          "-fno-stack-protector", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
@@ -70,12 +74,13 @@ static const char *object_path(struct arena *arena, const char *folder, size_t i
 	return arena_printf(arena, "%s/%s.o", folder, sources[index].name);
 }
 
-static bool compile(struct pool *pool, const struct link *link, const char *folder, size_t count,
-                    unsigned jobs)
+static bool compile(struct pool *pool, const struct target *target, const char *folder,
+                    size_t count, unsigned jobs)
 {
 	struct arena *arena = pool->arena;
+	const struct link *link = target->link;
 	const char *stamp_path = path_join(arena, folder, "stamp");
-	struct words command = compile_command(arena, link), key = {};
+	struct words command = compile_command(arena, target), key = {};
 	struct stamp stamp = {};
 
 	words_add_all(arena, &key, &command);
@@ -92,6 +97,7 @@ static bool compile(struct pool *pool, const struct link *link, const char *fold
 		                sources[i].text, strlen(sources[i].text), 0666))
 			return false;
 
+	struct trace *traces[COMPILED];
 	struct jobs *pending = jobs_new(arena, pool->diag, jobs);
 	for (size_t i = 0; i < count; i++) {
 		struct task task = { .place = link->line->place,
@@ -100,6 +106,8 @@ static bool compile(struct pool *pool, const struct link *link, const char *fold
 		struct process *process = &task.process;
 
 		process->folder = link->line->folder;
+		process->trace = traces[i] = trace_new(
+			arena, arena_printf(arena, "%s/%s.trace", folder, sources[i].name));
 		process->log = arena_printf(arena, "%s/%s.log", folder, sources[i].name);
 		words_add_all(arena, &process->argv, &command);
 		/* The driver may be a C++ one. */
@@ -111,8 +119,10 @@ static bool compile(struct pool *pool, const struct link *link, const char *fold
 	}
 	if (!jobs_run(pending))
 		return false;
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		stamp_add_trace(arena, &stamp, traces[i], folder);
 		stamp_add(arena, &stamp, object_path(arena, folder, i));
+	}
 	return stamp_write(arena, pool->diag, &stamp, stamp_path, &key);
 }
 
@@ -128,22 +138,22 @@ static void adopt(struct model *model, struct runtime *runtime, struct object *o
 			symbol->global = runtime_name(model, symbol->name);
 		if (strcmp(symbol->name, "crunch_stub") == 0)
 			runtime->stub = symbol;
-		if (strcmp(symbol->name, "crunch_arena_space") == 0)
-			((struct piece *)symbol->piece)->place = PLACE_ARENA;
+		if (strcmp(symbol->name, "crunch_main") == 0 && symbol->piece)
+			runtime->entry = object;
 	}
-	runtime->machine = object->machine;
 	VEC_PUSH(model->arena, &runtime->objects, object);
 }
 
-const struct runtime *runtime_load(struct pool *pool, const struct link *link, bool dynamic,
-                                   const char *work, unsigned jobs)
+const struct runtime *runtime_load(struct pool *pool, const struct target *target, const char *work,
+                                   unsigned jobs)
 {
 	struct runtime *runtime = ARENA_NEW(pool->arena, struct runtime);
 	const char *folder = path_join(pool->arena, work, "runtime");
-	size_t count = COMPILED - !dynamic;
+	size_t count = COMPILED - !target->dynamic;
 
-	if (!compile(pool, link, folder, count, jobs))
+	if (!compile(pool, target, folder, count, jobs))
 		return nullptr;
+	stamp_include(pool->arena, &pool->stamp, path_join(pool->arena, folder, "stamp"));
 	for (size_t i = 0; i < count; i++) {
 		const struct input_file *file =
 			pool_open_again(pool, object_path(pool->arena, folder, i));
@@ -179,7 +189,7 @@ const struct symbol *runtime_stub(struct model *model, const struct runtime *run
 	struct piece *code = model_piece(model, PIECE_CODE, name);
 
 	*slot = model_piece(model, kind, name);
-	(*slot)->size = (*slot)->align = runtime->machine->word;
+	(*slot)->size = (*slot)->align = pattern->object->machine->word;
 	const struct symbol *target =
 		add_label(model, *slot, arena_printf(model->arena, "%s.slot", name), 0, STT_OBJECT);
 	code->bytes = pattern->bytes;
