@@ -98,8 +98,8 @@ static const char *find_fault(const struct final *final, const struct executable
 
 static bool install(struct final *final, const char *path)
 {
-	const char *problem = nullptr;
-	const struct executable *executable = executable_open(final->arena, path, &problem);
+	const char *problem = "cannot be rewritten";
+	const struct executable *executable = segments_mend_offsets(path) ? executable_open(final->arena, path, &problem) : nullptr;
 
 	if (executable)
 		problem = find_fault(final, executable);
