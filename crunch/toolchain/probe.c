@@ -80,6 +80,13 @@ long probe_macro(struct arena *arena, const struct facts *facts, const char *nam
 	return found ? strtol(found + strlen(start), nullptr, 0) : 0;
 }
 
+/* gcc's include-fixed has a folder named linux too, with a header or two. */
+static bool has_kernel_headers(struct arena *arena, const char *root)
+{
+	return file_is_regular(path_join(arena, root, "linux/version.h")) ||
+	       file_is_regular(path_join(arena, root, "asm/unistd.h"));
+}
+
 const char *probe_lend_kernel_headers(struct probe *probe, const struct words *roots)
 {
 	static const char *const names[] = { "linux", "asm", "asm-generic", "mtd",  "sound",
@@ -93,7 +100,7 @@ const char *probe_lend_kernel_headers(struct probe *probe, const struct words *r
 		VEC_EACH (root, roots) {
 			const char *path = path_join(arena, *root, names[i]);
 
-			if (!file_is_folder(path))
+			if (!file_is_folder(path) || !has_kernel_headers(arena, *root))
 				continue;
 			if (!file_symlink(probe->diag, path, path_join(arena, folder, names[i])))
 				return nullptr;

@@ -33,6 +33,14 @@ class Musl(Case):
         self.assertEqual(self.call("./box", "p").stdout,
                          self.call("cc", "-dumpversion").stdout.strip().split(".")[0])
 
+    def test_a_second_build_compiles_nothing(self):
+        self.write("p.c", PROGRAM)
+        made = []
+        for _ in range(2):
+            self.crunch("libc musl\nsrcdirs .\nprogs p\n")
+            made.append([path.stat().st_mtime_ns for path in sorted(self.dir.glob("box.work/**/*.o"))])
+        self.assertEqual(*made)
+
     def test_nothing_of_the_other_libc_is_seen(self):
         self.write("header.c", "#include <gnu/libc-version.h>\nint main(void) { return 0; }")
         self.write("p.c", "int main(void) { return 0; }")
