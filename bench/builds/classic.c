@@ -90,8 +90,9 @@ static const char *make_dispatcher(const struct maker *maker, const struct build
 	}
 	const char *text = words_join(arena, &lines, ""), *digest = stamp_digest(arena, &lines);
 	const char *table = maker_path(maker, "parts", digest), *folder = path_folder(arena, table);
-	if (!file_make_folders(arena, maker->diag, folder) ||
-	    !file_write(arena, maker->diag, table, text, strlen(text), 0666))
+	if (!file_is_regular(table) &&
+	    (!file_make_folders(arena, maker->diag, folder) ||
+	     !file_write(arena, maker->diag, table, text, strlen(text), 0666)))
 		return nullptr;
 	return maker_compile(
 		maker,

@@ -68,7 +68,7 @@ bool output_may_replace(struct diag *diag, const char *path, const char *kind, b
 			                  kind);
 	if (is_earlier || status.st_size == 0)
 		return true;
-	diag_error(diag, IN_FILE(path), "the %s would replace a file that is no earlier %s", kind,
+	diag_error(diag, IN_FILE(path), "the %s would replace a file that is no earlier output",
 	           kind);
 	diag_note(diag, "remove it, or name another output");
 	return false;

@@ -75,7 +75,7 @@ static bool add_file(struct reader *reader, const char *path)
 	}
 	VEC_PUSH(reader->arena, &reader->link->inputs,
 	         (struct link_input){ INPUT_FILE, file, reader->mode.whole, reader->mode.as_needed,
-	                              reader->own });
+	                              .own = reader->own });
 	return true;
 }
 

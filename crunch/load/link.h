@@ -8,6 +8,7 @@ struct link_input {
 	const struct input_file *file; /* an object or an archive */
 	bool whole;                    /* --whole-archive */
 	bool as_needed;                /* a shared library is left out unless it is used */
+	bool generated;                /* by link-time optimisation */
 	bool own;                      /* the program named it; the driver adds the rest */
 };
 

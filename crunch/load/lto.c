@@ -1,9 +1,16 @@
+/*
+ * Objects for link-time optimisation hold no code, and do not even show their symbols in the usual
+ * way. So such a program is really linked alone. We keep the objects that the optimiser generates,
+ * and the linker's list of what it loaded: it pulls members for references that optimising then
+ * removes, and those members stay, with their constructors.
+ */
 #include "load/lto.h"
 
 #include "base/file.h"
 #include "base/process.h"
 
 #include <dirent.h>
+#include <stdint.h>
 #include <string.h>
 
 #define CLANG_OBJECT "code.o"
@@ -22,7 +29,8 @@ static struct words link_command(struct arena *arena, const struct drivers *driv
 		if (!text_after(*arg, "-flto-incremental"))
 			words_add(arena, &argv, *arg);
 	WORDS_ADD(arena, &argv, drivers->dynamic ? "-no-pie" : "-static", "-ffunction-sections",
-	          "-fdata-sections", "-o", path_join(arena, folder, "alone"));
+	          "-fdata-sections", "-Wl,--trace,--trace", "-o",
+	          path_join(arena, folder, "alone"));
 	if (link->call.clang)
 		WORDS_ADD(arena, &argv, "-Xlinker",
 		          arena_printf(arena, "-plugin-opt=obj-path=%s", object));
@@ -90,29 +98,116 @@ static bool generate(struct drivers *drivers, const struct link *link, const cha
 	return stamp_write(arena, diag, &stamp, stamp_path, &process.argv);
 }
 
-struct link *lto_compile(struct drivers *drivers, const struct link *link, size_t position)
+/* The input that is this file, or one like those that the driver adds. */
+static struct link_input input_for(const struct link *link, const struct input_file *file)
+{
+	VEC_EACH (input, &link->inputs)
+		if (input->file == file)
+			return *input;
+	return (struct link_input){ .file = file };
+}
+
+/* Null if the name is not that of exactly one member. A later search of the archive settles it. */
+static const struct input_file *member_named(struct pool *pool, struct archive *archive,
+                                             const char *name)
+{
+	size_t found = 0, matches = 0;
+
+	for (size_t i = 0; i < archive->members.count; i++)
+		if (strcmp(archive->members.items[i].name, name) == 0)
+			found = i, matches++;
+	const struct object *object = matches == 1 ? pool_member(pool, archive, found) : nullptr;
+	return object ? arena_copy(pool->arena,
+	                           &(struct input_file){ .path = object->name, .object = object },
+	                           sizeof(struct input_file))
+	              : nullptr;
+}
+
+/* A line of the linker's list is FILE, ARCHIVE(MEMBER) or (ARCHIVE)MEMBER. Others give no file. */
+static struct link_input read_line(struct pool *pool, const struct link *link, char *line,
+                                   bool *is_member)
+{
+	const char *path = path_join(pool->arena, link->line->folder, line), *member = nullptr;
+
+	if (!file_is_regular(path)) {
+		char *mark = *line == '('                ? strrchr(line, ')')
+		             : text_ends_with(line, ")") ? strrchr(line, '(')
+		                                         : nullptr;
+
+		if (!mark)
+			return (struct link_input){};
+		if (*line != '(')
+			line[strlen(line) - 1] = '\0';
+		path = path_join(pool->arena, link->line->folder,
+		                 arena_copy(pool->arena, line + (*line == '('),
+		                            mark - line - (*line == '(')));
+		member = mark + 1;
+	}
+	const struct input_file *file = file_is_regular(path) ? pool_open(pool, path) : nullptr;
+	struct link_input input = input_for(link, file);
+	*is_member = member != nullptr;
+	if (member)
+		return (struct link_input){
+			.file = file && file->archive ? member_named(pool, file->archive, member)
+			                              : nullptr,
+			.own = input.whole
+		};
+	return file && file->object ? input : (struct link_input){};
+}
+
+/* The objects that the linker loaded before it optimised. Returns where it put the generated ones.
+ */
+static size_t add_loaded(struct pool *pool, const struct link *link, const char *folder,
+                         struct link *result)
+{
+	char *rest =
+		file_read(pool->arena, path_join(pool->arena, folder, "log"), SIZE_MAX, nullptr);
+	size_t position = 0;
+	bool found = false, is_member;
+
+	for (char *line; (line = strsep(&rest, "\n")) && !path_is_under(line, folder);) {
+		struct link_input input = read_line(pool, link, line, &is_member);
+
+		if (!input.file)
+			continue;
+		VEC_PUSH(pool->arena, &result->inputs, input);
+		bool is_optimised =
+			input.file->object->lto || input.file->object->fat_lto & link->fat_lto;
+		if (!found && !is_member)
+			position = result->inputs.count;
+		found |= is_optimised;
+	}
+	return position;
+}
+
+struct link *lto_compile(struct drivers *drivers, const struct link *link)
 {
 	struct pool *pool = drivers->pool;
 	struct arena *arena = pool->arena;
 	const char *folder = arena_printf(arena, "%s/lto/%s", drivers->work, link->program);
-	struct link *result = arena_copy(arena, link, sizeof(*link));
+	struct link *result = arena_copy(arena, link, sizeof(*link)), loaded = {};
+	unsigned errors = pool->diag->errors;
 
 	if (!generate(drivers, link, folder))
 		return nullptr;
 	stamp_include(arena, &pool->stamp, path_join(arena, folder, "stamp"));
 	struct words generated = list_generated(arena, folder);
-	memset(&result->inputs, 0, sizeof(result->inputs));
+	size_t position = add_loaded(pool, link, folder, &loaded);
+	result->inputs = (typeof(result->inputs)){};
 	result->optimised = true;
-	for (size_t i = 0; i < link->inputs.count; i++) {
-		for (size_t j = 0; i == position && j < generated.count; j++) {
-			const struct input_file *file = pool_open(pool, generated.items[j]);
-
-			if (!file)
-				return nullptr;
+	for (size_t i = 0; i < loaded.inputs.count; i++) {
+		VEC_PUSH(arena, &result->inputs, loaded.inputs.items[i]);
+		for (size_t j = 0; i + 1 == position + !position && j < generated.count; j++)
 			VEC_PUSH(arena, &result->inputs,
-			         (struct link_input){ .file = file, .own = true });
-		}
-		VEC_PUSH(arena, &result->inputs, link->inputs.items[i]);
+			         (struct link_input){ .file = pool_open(pool, generated.items[j]),
+			                              .own = true,
+			                              .generated = true });
 	}
-	return result;
+	/* The generated code may call functions that the sources never named, such as memcpy. */
+	VEC_PUSH(arena, &result->inputs, (struct link_input){ .kind = INPUT_START_GROUP });
+	VEC_EACH (input, &link->inputs)
+		if (input->file && input->file->archive)
+			VEC_PUSH(arena, &result->inputs,
+			         (struct link_input){ .file = input->file });
+	return pool->diag->errors == errors ? result : nullptr;
 }

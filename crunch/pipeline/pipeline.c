@@ -36,7 +36,7 @@ static const struct resolution *resolve_one(struct run *run, struct drivers *dri
 	const struct link *link = link_load(drivers, name, line);
 	const struct resolution *resolution = link ? resolve_program(resolver, link) : nullptr;
 	if (resolution && resolution->needs_lto) {
-		link = lto_compile(drivers, link, resolution->lto_position);
+		link = lto_compile(drivers, link);
 		resolution = link ? resolve_program(resolver, link) : nullptr;
 	}
 	if (resolution && dumps(run, "resolve"))
@@ -188,8 +188,11 @@ static bool write_output(struct run *run, const struct layout *layout, const str
 		                     pipeline_stripped(arena, options->work), options->output };
 	struct manifest manifest = describe(run);
 
-	if (!output_may_replace(run->diag, options->output, "crunched binary",
-	                        manifest_read(arena, &(struct diag){}, options->output), nullptr))
+	/* If its twin is here, this work folder has made the output, though it may be damaged now.
+	 */
+	bool is_earlier = file_is_regular(paths.twin) ||
+	                  manifest_read(arena, &(struct diag){}, options->output);
+	if (!output_may_replace(run->diag, options->output, "binary", is_earlier, nullptr))
 		return false;
 
 	/* emit and link: one object with everything in its place, for the linker to finish. */

@@ -11,6 +11,7 @@
 struct marker {
 	struct scope *scope;
 	VEC(const struct piece *) pending;
+	struct map bounds; /* the __start_ and __stop_ symbols that have been used */
 };
 
 static bool is_marked(struct scope *scope, const struct piece *piece)
@@ -26,20 +27,31 @@ static void mark(struct marker *marker, const struct piece *piece)
 	VEC_PUSH(marker->scope->arena, &marker->pending, piece);
 }
 
-/* A use of __start_NAME keeps every section of that name, unless the link has -z start-stop-gc. */
+/*
+ * A use of __start_NAME keeps every section of that name, unless the link has -z start-stop-gc.
+ * Even then, GNU ld takes any use after the first for a use of the section that the symbol is in,
+ * which is the first of them.
+ */
 static void mark_bounded(struct marker *marker, const char *symbol)
 {
 	const struct resolution *resolution = marker->scope->resolution;
 	const char *name = text_after(symbol, "__start_");
+	bool lld = resolution->link->call.linker->kind == LINKER_LLD;
 
 	if (!name && !(name = text_after(symbol, "__stop_")))
 		return;
-	if (resolution->link->start_stop_gc && !text_after(name, "__libc_"))
-		return;
-	VEC_EACH (member, &resolution->members)
-		VEC_EACH (piece, &member->object->ordered)
-			if (strcmp((*piece)->name, name) == 0 && member_keeps(member, *piece))
+	bool all = !resolution->link->start_stop_gc || (lld && text_after(name, "__libc_"));
+	bool first = !lld && map_get(&marker->bounds, symbol);
+	map_put(marker->scope->arena, &marker->bounds, symbol, symbol);
+	VEC_EACH (member, &resolution->members) {
+		VEC_EACH (piece, &member->object->ordered) {
+			if ((all || first) && strcmp((*piece)->name, name) == 0 &&
+			    member_keeps(member, *piece)) {
 				mark(marker, *piece);
+				first = false;
+			}
+		}
+	}
 }
 
 static void mark_name(struct marker *marker, name_id name)

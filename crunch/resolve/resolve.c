@@ -31,7 +31,6 @@ struct resolver {
 	struct resolution *result;
 	size_t wants;      /* names that have become undefined or, being new, common */
 	VEC(bool) settled; /* by index entry: it was found defined in this search */
-	size_t position;   /* among the inputs */
 };
 
 static bool add_object(struct resolver *resolver, struct member member);
@@ -161,7 +160,6 @@ static bool add_object(struct resolver *resolver, struct member member)
 	if (object->lto || (object->fat_lto & resolver->link->fat_lto &&
 	                    !(resolver->link->optimised && member.pulled_for))) {
 		result->needs_lto = !resolver->link->optimised;
-		result->lto_position = resolver->position;
 		return !result->needs_lto;
 	}
 	bool *discarded = ARENA_ARRAY(resolver->arena, bool, object->groups.count);
@@ -242,7 +240,8 @@ static bool add_input(struct resolver *resolver, const struct link_input *input)
 	    *inclusion(resolver, file->object) != resolver->round)
 		VEC_PUSH(resolver->arena, &resolver->result->shared, input);
 	if (file->object)
-		return add_object(resolver, (struct member){ file->object, .own = input->own });
+		return add_object(resolver, (struct member){ file->object, .own = input->own,
+		                                             .generated = input->generated });
 	if (!input->whole)
 		return search(resolver, file->archive);
 	for (size_t i = 0; i < file->archive->members.count; i++)
@@ -265,7 +264,6 @@ static bool add_inputs(struct resolver *resolver)
 			i < link->inputs.count ? &link->inputs.items[i] : nullptr;
 		size_t wants = resolver->wants;
 
-		resolver->position = i;
 		if (input && input->kind == INPUT_FILE) {
 			if (!add_input(resolver, input))
 				return false;
@@ -369,6 +367,19 @@ static const struct symbol *realigned(struct resolver *resolver, const struct en
 	return copy;
 }
 
+/* lld gives the generated objects their say where their sources stood, but lays them out last. */
+static void move_generated_last(struct resolver *resolver)
+{
+	struct resolution *result = resolver->result;
+	typeof(result->members) moved = {};
+
+	for (int generated = 0; generated < 2; generated++)
+		VEC_EACH (member, &result->members)
+			if (member->generated == generated)
+				VEC_PUSH(resolver->arena, &moved, *member);
+	result->members = moved;
+}
+
 struct resolution *resolve_program(struct resolver *resolver, const struct link *link)
 {
 	struct resolution *result = ARENA_NEW(resolver->arena, struct resolution);
@@ -379,6 +390,8 @@ struct resolution *resolve_program(struct resolver *resolver, const struct link 
 	resolver->result = result;
 	if (!add_demands(resolver) || !add_inputs(resolver) || !add_late_wraps(resolver))
 		return result->needs_lto ? result : nullptr;
+	if (link->optimised && is_lld(resolver))
+		move_generated_last(resolver);
 	VEC_EACH (name, &resolver->listed) {
 		struct entry *entry = entry_of(resolver, *name);
 

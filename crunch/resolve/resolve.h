@@ -10,6 +10,7 @@ struct member {
 	const struct object *object;
 	const bool *discarded; /* for each of its COMDAT groups: an earlier object had it */
 	bool own;              /* the program's line names it, or its archive as a whole */
+	bool generated;        /* by link-time optimisation */
 	name_id pulled_for;    /* 0 unless it was pulled from an archive */
 };
 
@@ -25,8 +26,7 @@ struct resolution {
 	VEC(struct member) members; /* in link order */
 	VEC(struct binding) bindings;
 	VEC(const struct link_input *) shared; /* shared libraries, in link order */
-	bool needs_lto; /* and nothing else is valid: an LTO object is wanted at lto_position */
-	size_t lto_position;
+	bool needs_lto;                        /* and nothing else is valid */
 };
 
 /* Tables that are reused from one program to the next. */

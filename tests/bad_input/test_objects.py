@@ -30,6 +30,7 @@ class BadObjects(Case):
 
     def test_the_inputs_are_good_until_damaged(self):
         self.archive("lib.a", "helper.o")
+        (self.dir / "box").unlink()
         self.crunch("cc musl-gcc\nprogs tool\nspecial tool objpaths main.o\nlibs lib.a")
         self.call("./box", "tool")
 

@@ -51,7 +51,7 @@ class Paths(Case):
 
         self.call(CRUNCHGEN, "image", "-o", f"{odd}.tar", "-a", f"{odd}.o:/{odd}/", box, cwd=top)
         with tarfile.open(top / f"{odd}.tar") as tar:
-            self.assertEqual(tar.getmember(f"rescue/{link}").linkname, box)
+            self.assertEqual(tar.extractfile(f"rescue/{link}").read(), (top / box).read_bytes())
             self.assertTrue(tar.getmember(f"{odd}/{odd}.o").isfile())
 
     def test_the_binary_replaces_no_config_or_source(self):

@@ -171,16 +171,23 @@ class Experiments(BenchCase):
                                 {page, page + 2, page + 30} for page in read), one)
         self.assertIn("classic", "".join(xml.etree.ElementTree.parse(self.dir / "map.svg")
                                          .getroot().itertext()))
-        if "symbols are skipped" not in result.notes:
-            causes = [(row["touched"], row["by"]) for row in result.rows("faults")]
-            self.assertEqual(causes.count(("table", "reader")), 2)
-            self.assertEqual(sum("scratch" in touched for touched, _ in causes), 20)
+        if "symbols are skipped" in result.notes:
+            self.skipTest("perf events are not allowed")
+        causes = [(row["touched"], row["by"]) for row in result.rows("faults")]
+        self.assertEqual(causes.count(("table", "reader")), 2)
+        self.assertEqual(sum("scratch" in touched for touched, _ in causes), 20)
 
-    def test_cold_reads_from_disk_or_says_it_cannot(self):
+    def test_cold_reads_from_disk(self):
+        if self.call("stat", "-fc", "%T", self.home).stdout.strip() in ("tmpfs", "ramfs"):
+            self.skipTest("the scratch folder is in memory")
         result = self.bench("cold", *self.config, "-n", "2", "-w", "0", "--builds", "static")
-        self.assertEqual(len(result.rows("cold")), 3)
-        for row in result.rows("cold"):
-            self.assertEqual(row["bytes read"] == 0, "not cold" in result.notes)
+        self.assertEqual([row["bytes read"] > 0 for row in result.rows("cold")], [True] * 3)
+        self.assertNotIn("not cold", result.notes)
+
+    def test_cold_says_when_it_cannot(self):
+        result = self.bench("cold", *self.config, "-n", "2", "-w", "0", "--builds", "static", "--dir", "/dev/shm")
+        self.assertEqual([row["bytes read"] for row in result.rows("cold")], [0] * 3)
+        self.assertIn("not cold", result.notes)
 
     def test_workload_points_at_each_build(self):
         self.write("Makefile", "all:\n\t@command -v toucher >> found; :\n")
@@ -206,12 +213,13 @@ class Experiments(BenchCase):
                                 "--builds", "crunched", "--preset", preset, "--source", "source")
             self.assertGreater(result.row("workload")["faults"], 100)
 
-    def test_memory_limit_binds_or_is_skipped(self):
+    def test_memory_limit_binds(self):
         done = self.call(CRUNCHBENCH, "workload", *self.config, "--builds", "static",
                          "--memory-limit", "16M", "-n", "1", "--", "dd", "if=/dev/zero",
                          "of=/dev/null", "bs=64M", "count=1", status=None)
-        self.assertIn(*(("skipped", done.stdout) if done.returncode == 0 else
-                        ("signal 9", done.stderr)))
+        if "skipped" in done.stdout:
+            self.skipTest("this user may not make a memory cgroup")
+        self.assertEqual((done.returncode, "signal 9" in done.stderr), (1, True))
 
     def test_watch(self):
         lines = self.call(CRUNCHBENCH, "watch", "-n", "1").stdout.splitlines()

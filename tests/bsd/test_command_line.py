@@ -39,9 +39,9 @@ class CommandLine(TreeCase):
                          ["box", "src/gnu/main.o"])
 
     def test_a_default_output_replaces_only_what_crunchgen_wrote(self):
-        for name, flag in (("box.c", "-c"), ("box.mk", "-m")):
+        for name in ("box.c", "box.mk"):
             mine = self.write(name, "mine\n")
-            self.assertIn(f"name the output with {flag}", self.generate(BOTH, status=1).stderr)
+            self.assertRegex(self.generate(BOTH, status=1).stderr, f"^{name}: .* no earlier output")
             self.assertEqual(mine.read_text(), "mine\n")
             mine.unlink()
         self.generate(BOTH)
@@ -81,7 +81,7 @@ class CommandLine(TreeCase):
 
     def test_no_input_is_overwritten(self):
         source = self.write("box.c", "int main(void) { return 0; }\n")
-        self.assertIn("would replace a source of 'box'",
+        self.assertIn("box.c: the generated C file would replace",
                       self.generate("srcdirs .\nprogs box\n", "-c", "box.c", status=1).stderr)
         self.assertIn("main", source.read_text())
         source.unlink()

@@ -2,6 +2,7 @@
 
 The same few names are defined in many places and in many ways, so what a reference gets depends
 on the whole link. Libraries are the same files in all programs, which makes their code shared.
+Each program has a compiler, libc, linker and flags of its own.
 """
 import random
 from dataclasses import dataclass, field
@@ -11,12 +12,18 @@ VARIABLES = [f"v{i}" for i in range(5)]
 CONSTANTS = [f"k{i}" for i in range(3)]
 LOCALS = [f"t{i}" for i in range(2)]
 TABLES = [f"p{i}" for i in range(2)]
-NAMES = FUNCTIONS + VARIABLES + CONSTANTS + LOCALS + TABLES
+PACKED = ["s0", "u0"]  # the second is thread-local
+NAMES = FUNCTIONS + VARIABLES + CONSTANTS + LOCALS + TABLES + PACKED
+SECTIONS = [".rodata.table", ".data.table", ".data.rel.ro.table", ".bss.table"]
 
 PRELUDE = """int printf(const char *, ...); char *strdup(const char *); void free(void *);
 typedef void function(int);
 extern const int __start_set[] __attribute__((weak)), __stop_set[] __attribute__((weak));
 int number(const void *address);
+struct __attribute__((packed)) packed { char before; function *f; short between; int *v; char after; };
+struct listed { long section; const int *entry; };
+extern const struct listed __start_listed[] __attribute__((weak)), __stop_listed[] __attribute__((weak));
+void many(long, long, long, long, long, long, long, function *);
 """
 
 # Numbers addresses in the order seen, so that identity shows and addresses do not.
@@ -26,12 +33,23 @@ NUMBER = """int number(const void *address) {
     while (seen[i] && seen[i] != address) i++;
     seen[i] = address; return i;
 }
+__attribute__((noinline, weak)) void many(long a, long b, long c, long d, long e, long f, long g, function *h) {
+    printf("many %d\\n", number(h));
+}
+/* The order of the entries in each section that the files name. */
+static void list(void) {
+    for (const struct listed *a = __start_listed; a < __stop_listed; a++)
+        for (const struct listed *b = __start_listed; b < a; b++)
+            if (a->section == b->section)
+                printf("listed %d %d %d\\n", *a->entry, *b->entry, (long)a->entry < (long)b->entry);
+}
 """
 
 
 def declaration(name):
     return {"f": "void {}(int depth)", "v": "int {}", "k": "const int {}[2]",
-            "t": "__thread int {}", "p": "function *{}[2]"}[name[0]].format(name)
+            "t": "__thread int {}", "p": "function *{}[2]",
+            "s": "struct packed {}", "u": "__thread struct packed {}"}[name[0]].format(name)
 
 
 @dataclass
@@ -44,14 +62,18 @@ class File:
     def use(self, choices):
         name = self.rng.choice(choices)
         if name not in self.defined:
-            self.used.setdefault(name, name[0] != "t" and self.rng.random() < 0.3)
+            self.used.setdefault(name, name[0] not in "tu" and self.rng.random() < 0.3)
         return name
 
     def statement(self):
         name = self.use(NAMES)
         guard = f"if (&{name}) " if self.used.get(name) else ""
         if name[0] == "f" and self.rng.random() < 0.25:
-            return f'printf("&{name} %d\\n", number({name}));'
+            return self.rng.choice([f'printf("&{name} %d\\n", number({name}));',
+                                    f"many(depth, 2, 3, 4, 5, 6, 7, {name});"])
+        if name[0] in "su":
+            return (f'{guard}printf("{name} %d %d %d %d %d\\n", {name}.before, number({name}.f),'
+                    f" {name}.between, number({name}.v), {name}.after++);")
         return guard + {
             "f": f"{name}(depth - 1);",
             "v": f'printf("{name} %d %d\\n", {name}++, number(&{name}));',
@@ -76,7 +98,11 @@ class File:
                     f' printf("{label} %d\\n", calls++); {self.body(3)} }}')
         if name[0] == "p":
             return f"{head} = {{ {self.use(FUNCTIONS)}, {self.use(FUNCTIONS)} }};"
-        return f"{head} = {{ {value} }};"
+        if name[0] in "su":
+            return f"{head} = {{ {value % 99}, {self.use(FUNCTIONS)}, -1, &{self.use(VARIABLES)}, 7 }};"
+        align = self.rng.choice([4, 4, 4, 32, 256, 4096])
+        return (f"__attribute__((aligned({align}))) {head} = {{ {value} }};" if name[0] != "t" or align < 4096
+                else f"{head} = {{ {value} }};")
 
     def source(self, main=False):
         rng = self.rng
@@ -87,13 +113,20 @@ class File:
                 parts.append(f"__attribute__(({kind}{priority})) static void {kind}(void) {{"
                              f' int depth = 1; printf("{kind} {self.tag}\\n"); {self.body(1)} }}')
         if rng.random() < 0.25:
-            parts.append('__attribute__((section("set"), used)) static const int entry'
-                         f" = {rng.randrange(100)};")
+            parts.append(f'__attribute__((section("set"), used{rng.choice(["", ", retain"])}))'
+                         f" static const int entry = {rng.randrange(100)};")
+        if rng.random() < 0.5:
+            section = rng.choice(SECTIONS)
+            value = 0 if "bss" in section else rng.randrange(100)
+            parts.append(f'__attribute__((section("{section}"), aligned({rng.choice([4, 16])})))'
+                         f' static {"const " * ("rodata" in section)}int row = {value};\n'
+                         '__attribute__((section("listed"), used, retain, aligned(8))) static const struct listed'
+                         f" listing = {{ {SECTIONS.index(section)}, &row }};")
         if main:
             parts.append(f'{NUMBER}int main(void) {{ int depth = 4; char *volatile s = "main";'
                          ' s = strdup(s); printf("%s\\n", s); free(s);'
                          ' for (const int *e = __start_set; e < __stop_set; e++)'
-                         f' printf("set %d\\n", *e); {self.statement()} {self.body(8)}'
+                         f' printf("set %d\\n", *e); list(); {self.statement()} {self.body(8)}'
                          f" return {rng.randrange(4)}; }}")
         weak = {**{name: how == "weak" for name, how in self.defined.items()}, **self.used}
         declarations = [f"extern {declaration(name)}{' __attribute__((weak))' if is_weak else ''};"
@@ -110,17 +143,53 @@ def random_file(rng, tag, names, strong_share, main=False):
 
 
 @dataclass
+class Program:
+    toolchain: str
+    cflags: list
+    stems: list
+    arguments: list  # for the link
+
+
+@dataclass
 class World:
     sources: dict    # file stem -> text
     libraries: dict  # name -> stems
-    programs: dict   # name -> (stems, link arguments)
-    cflags: list
+    programs: dict   # name -> Program, in the order of the config
+    cflags: list     # of the files that programs share
+
+
+# musl is by far the quickest to link, so it gets the most programs.
+TOOLCHAINS = ["musl"] * 5 + ["musl-gcc"] * 3 + ["musl-gcc-lld"] * 2 + ["clang-musl", "glibc", "clang-lld"]
+
+
+def sometimes(rng, share, *flags):
+    return list(flags) if rng.random() < share else []
+
+
+def random_cflags(rng, toolchain):
+    flags = [rng.choice(["-O0", "-O1", "-O2", "-Os"]), rng.choice(["-fpie", "-fno-pie", "-fPIC"]),
+             *sometimes(rng, 0.5, "-ffunction-sections", "-fdata-sections"),
+             *sometimes(rng, 0.2, "-g"), *sometimes(rng, 0.1, "-fno-plt"),
+             *sometimes(rng, 0.3, "-ftls-model=" + rng.choice(["local-dynamic", "initial-exec", "local-exec"]))]
+    if "clang" in toolchain:
+        return flags + sometimes(rng, 0.3, "-Wa,--crel,--allow-experimental-crel")
+    return flags + sometimes(rng, 0.25, "-mtls-dialect=gnu2")
+
+
+def random_program(rng, stems, libraries):
+    toolchain = rng.choice(TOOLCHAINS)
+    cflags = random_cflags(rng, toolchain)
+    if toolchain != "musl-gcc-lld" and rng.random() < 0.12:
+        cflags += ["-flto", *sometimes(rng, 0.4, "-ffat-lto-objects")]
+    flags = sometimes(rng, 0.3, "-Wl,--gc-sections", *sometimes(rng, 0.4, "-Wl,-z,start-stop-gc"))
+    flags += sometimes(rng, 0.1, "-Wl,--sort-section=" + rng.choice(["name", "alignment"]))
+    flags += sometimes(rng, 0.1, "-Wl,-z,max-page-size=65536")
+    return Program(toolchain, cflags, stems, [*flags, "-L.", *libraries, "-lz"])
 
 
 def generate(seed):
     rng = random.Random(seed)
-    world = World({}, {}, {}, [rng.choice(["-O0", "-O1", "-Os"]), rng.choice(["-fpie", "-fno-pie"]),
-                               *rng.choice([[], ["-ffunction-sections", "-fdata-sections"]])])
+    world = World({}, {}, {}, random_cflags(rng, "musl-gcc"))
     for library in ("x", "y"):
         world.libraries[library] = [f"{library}{i}" for i in range(3)]
         for stem in world.libraries[library]:
@@ -131,7 +200,7 @@ def generate(seed):
     for stem, names in (("z0", shuffled[::2]), ("z1", shuffled[1::2])):
         world.sources[stem] = File(rng, stem, dict.fromkeys(names, "weak")).source()
     world.sources["both"] = random_file(rng, "both", rng.sample(NAMES, 2), 0.2)
-    for program in ("a", "b", "c"):
+    for program in rng.sample("abc", 3):
         world.sources[program] = random_file(rng, program, rng.sample(NAMES, rng.randint(0, 4)),
                                              0.6, main=True)
         libraries = [f"-l{name}" for name in rng.choices("xy", k=rng.randint(0, 3))]
@@ -143,5 +212,5 @@ def generate(seed):
         elif form < 0.45:
             libraries = ["-u", rng.choice(NAMES), *libraries]
         stems = rng.choice([[program], [program, "both"], ["both", program]])
-        world.programs[program] = (stems, ["-L.", *libraries, "-lz"])
+        world.programs[program] = random_program(rng, stems, libraries)
     return world

@@ -36,5 +36,30 @@ class Dynamic(Case):
         message = self.crunch("srcdirs .\nprogs a\nlibs_so -L. -lcall\n", status=1).stderr
         self.assertIn("libcall.so would use 'hook'", message)
 
+    def library(self, name, text):
+        self.write(f"{name}.c", text)
+        self.call("gcc", "-shared", "-fpic", f"{name}.c", "-o", f"lib{name}.so")
+
+    def test_flags_for_the_loader(self):
+        self.library("noisy", 'int puts(const char *); __attribute__((constructor)) void f(void) { puts("loaded"); }')
+        self.write("a.c", "int main(void) { return 0; }")
+        config = f"srcdirs .\nprogs a\nldflags -Wl,-rpath,{self.dir},-z,now\nlibs_so -L. -Wl,{{}} -lnoisy\n"
+        for flag, said in (("--no-as-needed", "loaded\n"), ("--as-needed", "")):
+            self.crunch(config.format(flag))
+            self.assertEqual(self.call("./box", "a").stdout, said)
+        self.assertIn("NOW", self.call("readelf", "-d", "box").stdout)
+
+    def test_what_all_programs_would_share_must_agree(self):
+        for name in ("one", "two"):
+            self.library(name, f"int f(void) {{ return {len(name)}; }}")
+        for name in "ab":
+            self.write(f"{name}.c", "int f(void); int main(void) { return f(); }")
+        self.write("c.c", '#include <dlfcn.h>\nint main(void) { return !dlsym(0, "main"); }')
+        for lines, cause in (("progs a b\nspecial a lib -lone\nspecial b lib -ltwo", "another program's"),
+                             ("progs a b\nlibs -lone\nspecial a lib -Wl,-rpath,/a\nspecial b lib -Wl,-rpath,/b",
+                              "different run paths"),
+                             ("progs c\nldflags -rdynamic", "cannot export its symbols")):
+            self.assertIn(cause, self.crunch(f"srcdirs .\n{lines}\nlibs_so -L. -lm\n", status=1).stderr)
+
 
 main()

@@ -9,10 +9,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from generate import generate
-from toolchains import TOOLCHAINS, call, crunch, link_alone, outcome
+from toolchains import TOOLCHAINS, call, crunch_links, link_alone, outcome
 
-# gcc with musl is by far the quickest to link, so it gets the most seeds.
-ROTATION = ["musl", "musl", "musl-gcc-lld", "glibc", "musl", "musl", "musl-gcc-lld", "clang-lld"]
 MEMBER = re.compile(r"[^/\s]+\.a\([^)]+\)")
 
 
@@ -25,42 +23,52 @@ def members_in_map(toolchain, text):
             if not line[:1].isspace() and MEMBER.search(line)]
 
 
-def check(seed, work, shared_work):
-    """Returns how many programs were compared."""
-    name = ROTATION[seed % len(ROTATION)]
-    toolchain, world = TOOLCHAINS[name], generate(seed)
+def build_objects(world, work):
     for stem, text in world.sources.items():
         (work / f"{stem}.c").write_text(text)
-    call(*toolchain.driver, "-w", "-c", *world.cflags, *(f"{stem}.c" for stem in world.sources), cwd=work)
+    # Every linker here knows what the oldest compiler makes.
+    call("gcc-12", "-w", "-c", *world.cflags,
+         *(f"{stem}.c" for stem in world.sources if stem not in world.programs), cwd=work)
+    for name, program in world.programs.items():
+        call(*TOOLCHAINS[program.toolchain].driver, "-w", "-c", *program.cflags, f"{name}.c", cwd=work)
     for library, stems in world.libraries.items():
         call("ar", "rcs", "--target=elf64-x86-64", f"lib{library}.a", *(f"{stem}.o" for stem in stems), cwd=work)
 
-    programs = {}
-    for program, (stems, libraries) in world.programs.items():
-        line = ([f"{stem}.o" for stem in stems], libraries)
+
+def check(seed, work, shared_work):
+    """Returns how many programs were compared."""
+    world, links = generate(seed), {}
+    build_objects(world, work)
+    for name, program in world.programs.items():
+        toolchain = TOOLCHAINS[program.toolchain]
+        line = (toolchain, [*program.cflags, *(f"{stem}.o" for stem in program.stems), *program.arguments])
         try:
-            link_alone(toolchain, work, program, line[0] + line[1])
-            programs[program] = line
-        except AssertionError:
+            link_alone(toolchain, work, name, line[1])
+            links[name] = line
+        except AssertionError as alone:
             try:
-                crunch(toolchain, work, {program: line}, "--work", shared_work / name)
+                crunch_links(work, {name: line}, "--work", shared_work / program.toolchain)
             except AssertionError as error:
-                assert "is defined twice" in str(error), error
+                assert re.search("is defined twice|link-time optimisation", str(error)), error
             else:
-                raise AssertionError(f"{program} does not link alone, but was crunched")
-    if not programs:
+                raise AssertionError(f"{name} was crunched, but does not link alone: {alone}")
+    if not links:
         return 0
 
-    dump = crunch(toolchain, work, programs, "--work", shared_work / name, "--dump", "resolve")
-    for program, listing in zip(programs, re.split(r"^program ", dump, flags=re.M)[1:], strict=True):
-        want, got = (outcome(toolchain, work / kind / program) for kind in ("alone", "links"))
-        assert want[0] >= 0 and b"main\n" in want[1], f"{program} is a bad test: {want}"
-        assert got == want, f"{program}: alone {want}, crunched {got}"
-        mapped = members_in_map(toolchain, (work / "alone" / f"{program}.map").read_text())
+    # The runtime is compiled once for each work folder.
+    kept = shared_work / "+".join(sorted({world.programs[name].toolchain for name in links}))
+    dump = crunch_links(work, links, "--work", kept, "--dump", "resolve")
+    for name, listing in zip(links, re.split(r"^program ", dump, flags=re.M)[1:], strict=True):
+        toolchain, arguments = links[name]
+        want, got = (outcome(toolchain, work / kind / name) for kind in ("alone", "links"))
+        assert want[0] >= 0 and b"main\n" in want[1], f"{name} is a bad test: {want}"
+        assert got == want, f"{name}: alone {want}, crunched {got}"
+        mapped = members_in_map(toolchain, (work / "alone" / f"{name}.map").read_text())
         ours = MEMBER.findall(listing)
-        assert mapped and (mapped <= set(ours) if "lld" in toolchain.traits else mapped == ours), \
-            f"{program}: the linker pulled {mapped}, and we {ours}"
-    return len(programs)
+        # With LTO, a linker also pulls members for references that optimising then removes.
+        assert "-flto" in arguments or (mapped <= set(ours) if "lld" in toolchain.traits else mapped == ours), \
+            f"{name}: the linker pulled {mapped}, and we {ours}"
+    return len(links)
 
 
 def main(count=48, first=0):

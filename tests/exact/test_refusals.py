@@ -35,6 +35,7 @@ class Refusals(Case):
         self.call("gcc", "-c", "-ffunction-sections", "m.c")
         self.call("ar", "rcs", "libm1.a", "m.o")
         self.refused("progs a\nspecial a lib libm1.a\n", "a: undefined symbol 'gone'", "libm1.a(m.o)")
+        (self.dir / "box").unlink()
         self.crunch("srcdirs .\nprogs a\nspecial a lib libm1.a -Wl,--gc-sections\n")
         self.refused("progs a\nspecial a lib m.o m.o\n", "a: 'used' is defined twice", "m.o")
 

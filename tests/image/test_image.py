@@ -39,8 +39,8 @@ class Image(StandinCase):
     def test_tree_and_mode(self):
         members = self.members("--tree", "--mode", "4755")
         self.assertNotIn("rescue", members)
-        self.assertEqual([members[name].linkname for name in ("init", "sbin/init", "bin/sh")],
-                         ["sbin/init", "../bin/box", "box"])
+        self.assertEqual([(members[name].islnk(), members[name].linkname) for name in ("init", "sbin/init", "bin/sh")],
+                         [(False, "sbin/init"), (True, "bin/box"), (True, "bin/box")])
         self.assertEqual(members["bin/box"].mode, 0o4755)
 
     def test_without_init_or_shell(self):
@@ -117,7 +117,8 @@ class Image(StandinCase):
         self.assertNotIn("all/root.tar", self.members("-a", ".:/all"))
 
     def test_bad_additions_keep_the_old_image(self):
-        self.write("a.cpio", "old")
+        self.image("a.cpio")
+        old = (self.dir / "a.cpio").read_bytes()
         self.write("file", "")
         os.truncate(self.write("huge", ""), 1 << 32)
         for addition, message in [
@@ -130,21 +131,21 @@ class Image(StandinCase):
                 ("/proc/self/status", "its size changed"),
                 ("huge", "no file of 4 GiB or more")]:
             self.assertIn(message, self.image("a.cpio", "--add", addition, status=1).stderr)
-        self.assertEqual((self.dir / "a.cpio").read_text(), "old")
+        self.assertEqual((self.dir / "a.cpio").read_bytes(), old)
         self.assertEqual(list(self.dir.glob(".crunch*")), [])
 
     def test_never_replaces_its_binary(self):
         self.standin("bin/sh", output="box.img")
-        self.assertIn("its own binary",
+        self.assertIn("no earlier output",
                       self.call(CRUNCHGEN, "image", "-o", "./box.img", "box.img", status=1).stderr)
 
     def test_full_disk_keeps_the_old_image(self):
         self.write("noise", random.Random(1).randbytes(200_000))
         for name in ("a.cpio", "a.cpio.gz", "a.cpio.xz", "a.tar.zst"):
-            done = self.on_small_disk("64k", """
-                echo old >"disk/$2"
+            done = self.on_small_disk("128k", """
+                "$1" image -o old.cpio box && cp old.cpio "disk/$2"
                 "$1" image -o "disk/$2" -a noise box || echo "status $?"
-                cat "disk/$2"; ls -A disk""", CRUNCHGEN, name)
+                cmp old.cpio "disk/$2" && echo old; ls -A disk""", CRUNCHGEN, name)
             self.assertEqual(done.stdout, f"status 1\nold\n{name}\n")
             self.assertIn(f"{name}: cannot write: No space left on device", done.stderr)
 

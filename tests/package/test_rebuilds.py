@@ -56,6 +56,21 @@ class Rebuilds(PackageCase):
         self.edit("include/whom.h", "out", "new")
         self.assertEqual(self.rebuild("hello new"), ["hello.c"])
 
+    def test_a_precompiled_header_appears(self):
+        self.write("include/whom.h", "")
+        self.write("other.h", '#define WHOM "precompiled"\n')
+        self.edit("pkg/hello.c", "#include <stdio.h>", "#include <whom.h>\n#include <stdio.h>")
+        self.config += "cflags -Iinclude\n"
+        self.rebuild("hello world")
+        self.call("gcc", "-Os", "-fno-pie", "-fno-asynchronous-unwind-tables", "other.h", "-o", "include/whom.h.gch")
+        self.assertEqual(self.rebuild("hello precompiled"), ["hello.c"])
+
+    def test_the_environment_is_defined(self):
+        self.edit("pkg/Makefile", "-O2", "$(OTHER) $(CPPFLAGS)")
+        for variable, whom in (("OTHER", "world"), ("CPPFLAGS", "you")):
+            self.crunch(self.config, env={variable: "-DWHOM='\"you\"'"})
+            self.assertEqual(self.output("hello"), f"hello {whom}\n")
+
     def test_a_makefile_that_would_do_nothing(self):
         self.plain(word="one", Makefile="hello:\n\tcc -DWHOM=\\\"`cat word`\\\" -c *.c\n"
                                         "\tcc -o hello *.o && rm *.o\n")
@@ -114,10 +129,10 @@ rmdir {self.dir}/running/$$
 """)
         (self.dir / "running").mkdir()
         self.tree("pkg", {**SOURCES, "Makefile": f"{MAKEFILE}all: 1 2 3 4 5\n1 2 3 4 5:\n\t{job}\n"})
-        self.write("box.conf", "package pkg\nprogs hello\n")
 
     def most_at_once(self, wanted, *argv):
-        self.call(*argv, env={"WANTED": str(wanted), "PATIENCE": "200"})
+        self.write("box.conf", f"package pkg WANTED={wanted} PATIENCE=200\nprogs hello\n")
+        self.call(*argv)
         return max(map(int, (self.dir / "counts").read_text().split()))
 
     def test_one_job(self):

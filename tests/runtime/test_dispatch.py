@@ -3,7 +3,7 @@ import os
 import shutil
 import unittest
 
-from harness import Case, main
+from harness import CRUNCHGEN, Case, main
 
 SHOW = r"""#define _GNU_SOURCE
 #include <errno.h>
@@ -147,6 +147,70 @@ class Privileges(Case):
         failed = self.call("strace", "-u", "nobody", "-o", "/dev/null", "-e",
                            "inject=setresuid:error=EPERM", "./box", "plain", status=126)
         self.assertEqual((failed.stdout, "cannot drop" in failed.stderr), ("", True))
+
+    def rights(self, name, *options):
+        command = self.call("setpriv", *options, "env", *self.interpreter, "./box", name)
+        return {line.split()[0]: line.split()[1:] for line in command.stdout.splitlines()
+                if line.startswith(("Uid", "CapPrm", "CapEff"))}
+
+    def test_an_unmarked_program_has_the_rights_of_a_plain_file(self):
+        for name in ("plain", "marked"):
+            self.write(f"src/{name}.c", '#include <stdio.h>\nint main(void) { FILE *f = fopen("/proc/self/status", "r");'
+                       " for (int c; (c = getc(f)) >= 0;) putchar(c); }")
+        self.crunch("libc musl\nsrcdirs src\nprogs plain marked\nspecial marked privileged\n")
+        self.dir.chmod(0o755)
+        self.interpreter = []
+        nobody = ["--reuid=65534", "--regid=65534", "--clear-groups"]
+        callers = [nobody, [*nobody, "--securebits=+no_setuid_fixup"], ["--securebits=+noroot"], []]
+        wanted = [self.rights("plain", *caller) for caller in callers]
+        for grant in (["setcap", "cap_dac_read_search,cap_bpf+ep"], ["setcap", "cap_net_raw+p"], ["chmod", "u+s"]):
+            self.call("sh", "-c", "cp box new && mv new box")
+            self.call(*grant, "box")
+            self.assertNotEqual(self.rights("marked", *nobody), wanted[0])
+            self.assertEqual([self.rights("plain", *caller) for caller in callers], wanted, grant)
+
+    def test_under_an_interpreter(self):
+        """With binfmt_misc's C flag, the emulator starts with the ids that the file grants."""
+        self.write("src/plain.c", IDS)
+        self.crunch("libc musl\nsrcdirs src\nprogs plain\n")
+        self.dir.chmod(0o755)
+        os.chown(self.dir / "box", 7, 8)
+        (self.dir / "box").chmod(0o6755)
+        ids = self.call("setpriv", "--ruid=5", "--euid=7", "--rgid=6", "--egid=8", "--clear-groups",
+                        "qemu-x86_64", "./box", "plain")
+        self.assertEqual(ids.stdout, "5 5 5 6 6 6")
+
+
+class Restarts(Case):
+    SOURCE = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+int main(int argc, char **argv, char **envp) {
+    static char self[4096];
+    char *end = argv[0];
+    for (char **word = argv; word == argv + argc || *word; word++)
+        if (*word && *word != end) return 3; else if (*word) end += strlen(end) + 1;
+    if (getenv("SECOND")) { while (*++argv) printf("%s ", *argv); return 0; }
+    setenv("SECOND", "1", 1);
+    readlink("/proc/self/exe", argv[0] = self, sizeof self - 1);
+    return execv(self, argv);
+}"""
+
+    def test_through_proc_self_exe_with_its_strings_end_to_end(self):
+        self.write("src/again.c", self.SOURCE)
+        self.write("src/other.c", "int main(void) { return 9; }")
+        self.crunch("libc musl\nsrcdirs src\nprogs again other\nalias quiet again -q\n")
+        self.call(CRUNCHGEN, "image", "-q", "-o", "root.tar", "box")
+        self.call("tar", "-xf", "root.tar", "rescue")
+        for _ in range(2):
+            self.call(CRUNCHGEN, "install", "box", "installed")
+        for folder in ("rescue", "installed"):
+            self.assertEqual(self.call(f"{folder}/again", "other").stdout, "other ")
+            self.assertEqual(self.call(f"{folder}/quiet", "other").stdout, "-q other ")
+        self.crunch("libc musl\nsrcdirs src\nprogs other\n")
+        self.call(CRUNCHGEN, "install", "box", "installed")
+        self.assertEqual(sorted(os.listdir(self.dir / "installed")), ["box", "other"])
 
 
 main()

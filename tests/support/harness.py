@@ -1,6 +1,7 @@
 """What the end-to-end tests share: the built commands and a scratch folder for each test."""
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -48,4 +49,7 @@ class Case(unittest.TestCase):
         return self.call(CRUNCHGEN, "build", *options, f"{name}.conf", **more)
 
 
-main = unittest.main
+def main():
+    """Runs the file's tests. If none fails and one is skipped, ctest shows the file as skipped."""
+    result = unittest.main(exit=False, verbosity=2).result
+    sys.exit(1 if not result.wasSuccessful() or not result.testsRun + len(result.skipped) else 77 if result.skipped else 0)

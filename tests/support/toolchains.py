@@ -51,6 +51,7 @@ def cross(triple, qemu, libc):
 TOOLCHAINS = {
     "glibc": native("gcc", "glibc", "gcc", "gnu-ld"),
     "musl": native("gcc", "musl", "gcc", "gnu-ld"),
+    "musl-gcc": native("musl-gcc", "musl", "gcc", "gnu-ld"),
     "musl-gcc-lld": native("musl-gcc", "musl", "gcc", "lld"),
     "clang": native("clang-22", "glibc", "clang", "gnu-ld"),
     "clang-lld": native("clang-22", "glibc", "clang", "lld"),
@@ -95,6 +96,20 @@ def crunch(toolchain, folder, programs, *options, ldflags=()):
         lines.append(f"special {name} objpaths " + " ".join(map(str, objects)))
         if libraries:
             lines.append(f"special {name} lib " + " ".join(libraries))
+    return build(folder, programs, lines, options)
+
+
+def crunch_links(folder, links, *options):
+    """links maps each name to its own toolchain and link arguments."""
+    record = ["crunchgen-links 1"]
+    for name, (toolchain, arguments) in links.items():
+        record += [f"link {name}", "folder .", *(f"driver {word}" for word in toolchain.driver),
+                   *(f"arg {word}" for word in (*toolchain.ldflags, *arguments))]
+    (folder / "box.links").write_text("\n".join(record) + "\n")
+    return build(folder, links, ["links box.links", "progs " + " ".join(links)], options)
+
+
+def build(folder, programs, lines, options):
     (folder / "box.conf").write_text("\n".join(lines) + "\n")
     printed = call(CRUNCHGEN, "build", *options, "box.conf", cwd=folder)
     (folder / "links").mkdir()

@@ -4,6 +4,7 @@
 
 A case is a folder of programs (PROG/*.c, *.cc, *.S), libraries (libNAME/*) and a file `case`:
     prog NAME [ARG...]   a program, and its libraries and link flags in order
+    status NAME N        its exit status, or minus its signal, if that is not 0
     cflags FLAG...       for compiling and linking
     only TRAIT...        the toolchains that it builds with; see support/toolchains.py
     thin                 make thin archives
@@ -43,9 +44,11 @@ def check(toolchain, case, work, shared_work):
                  *compile_folder(toolchain, flags, path, work), cwd=work)
     programs = {name: (compile_folder(toolchain, flags, case / name, work), ["-L.", *libraries])
                 for name, *libraries in (rest for key, *rest in lines if key == "prog")}
+    statuses = {rest[0]: int(rest[1]) for key, *rest in lines if key == "status"}
     crunch(toolchain, work, programs, "--work", shared_work, ldflags=flags)
     for name, (objects, libraries) in programs.items():
         want = outcome(toolchain, link_alone(toolchain, work, name, flags + objects + libraries))
+        assert want[0] == statuses.get(name, 0), f"{name}: alone {want}, which the case does not expect"
         got = outcome(toolchain, work / "links" / name)
         assert got == want, f"{name}: alone {want}, crunched {got}"
     return True

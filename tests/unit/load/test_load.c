@@ -49,7 +49,9 @@ static void scripts_become_arguments(void **state)
 	assert_true(script_parse(f->arena, f->diag, "s",
 	                         "/* ( */ OUTPUT_FORMAT(x)\r\nGROUP(a \"b c\" AS_NEEDED(-ld))",
 	                         &args));
-	assert_string_equal(words_quote(f->arena, &args), "--start-group a 'b c' -ld --end-group");
+	assert_string_equal(
+		words_quote(f->arena, &args),
+		"--start-group a 'b c' --push-state --as-needed -ld --pop-state --end-group");
 	assert_false(script_parse(f->arena, f->diag, "s", "INPUT(a", &args));
 	fixture_assert_reported(f, "s: INPUT needs a list in parentheses");
 }

@@ -1,0 +1,3 @@
+#define IN(name) __attribute__((section(name), used))
+
+IN("set") static const int unnamed = 1;

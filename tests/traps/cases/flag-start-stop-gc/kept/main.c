@@ -1,0 +1,6 @@
+int count(void);
+
+int main(void)
+{
+	return count() != 2;
+}
