@@ -14,6 +14,7 @@ struct joint {
 	const struct piece *piece;
 	long priority;
 	size_t position;
+	bool by_name;  /* among those of its priority, which only GNU ld sorts further */
 	bool reversed; /* .ctors ran from the end, and .init_array runs from the start */
 };
 
@@ -52,6 +53,7 @@ static const char *output_of(const struct scope *scope, struct joint *joint)
 		const char *suffix = strchr(piece->name + 1, '.');
 		if (suffix)
 			joint->priority = strtol(suffix + 1, nullptr, 10) & 0xffff;
+		joint->by_name = suffix && gnu;
 		if (suffix && joint->reversed)
 			joint->priority = 65535 - joint->priority;
 		return array->name;
@@ -60,7 +62,7 @@ static const char *output_of(const struct scope *scope, struct joint *joint)
 	if (stem && scope->resolution->link->sort == SORT_BY_ALIGNMENT)
 		joint->priority = -(long)piece->align;
 	if (stem && scope->resolution->link->sort == SORT_BY_NAME) {
-		joint->priority = 0;
+		joint->by_name = true;
 		return stem;
 	}
 	return piece->name;
@@ -96,7 +98,7 @@ static struct map chosen_names(struct scope *scope)
 
 static void add_joint(struct scope *scope, struct sequences *sequences, const struct piece *piece)
 {
-	struct joint joint = { piece, NO_PRIORITY, sequences->count++, false };
+	struct joint joint = { piece, NO_PRIORITY, sequences->count++, false, false };
 
 	if (!section_is_startup(piece->name) && !scope_is_live(scope, piece))
 		return;
@@ -134,7 +136,7 @@ static int by_priority(const void *a, const void *b)
 
 	if (x->priority != y->priority)
 		return ORDER(x->priority, y->priority);
-	int by_name = x->priority == NO_PRIORITY ? 0 : strcmp(x->piece->name, y->piece->name);
+	int by_name = x->by_name && y->by_name ? strcmp(x->piece->name, y->piece->name) : 0;
 	return by_name ? by_name : ORDER(x->position, y->position);
 }
 
