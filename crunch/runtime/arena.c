@@ -5,7 +5,7 @@
  * two threads meet in it, so a long run pays one test for each call. Nobody ever waits for the
  * lock, which makes it safe across fork and in signal handlers.
  *
- *     <- records | small blocks ->          <- large blocks |
+ *     <- records | blocks ->                <- large blocks that start on a page |
  *                ^ START, a little way into a page
  *
  * A program that allocates little touches only the page at START. The arena must not be a softer
@@ -14,8 +14,8 @@
  * - The kernel places it, as randomly as any mapping.
  * - All that we rely on is in the records, below every block, where no overrun reaches. The number
  *   in front of a block counts only if that record points back at the block.
- * - A zero byte follows the bytes asked for, and a word that depends on the arena's address ends
- * the block. free checks both.
+ * - A zero byte follows the bytes asked for, and a word that depends on the arena's address
+ *   ends the block. free checks both.
  * - Free lists run through the records. A freed block waits a while before it is used again, so
  * that a second free finds it free; and a write to its first bytes, where libcs keep their links,
  * is noticed when the next block of its size is asked for.
@@ -65,8 +65,7 @@ static struct {
 	struct bin {
 		number first, last;
 	} bins[BINS];
-	/* A large block has no number in front, since writing it would often dirty a page for it.
-	 */
+	/* These have no number in front, since writing it would dirty a page for it alone. */
 	number large[LARGE_BLOCKS];
 } arena;
 
@@ -244,7 +243,7 @@ static struct record *carve(unsigned grains, size_t align)
 		return 0;
 	while (size > LARGE && larges < LARGE_BLOCKS && arena.large[larges])
 		larges++;
-	_Bool is_large = size > LARGE && larges < LARGE_BLOCKS;
+	_Bool is_large = align == MAX_ALIGN && size > LARGE && larges < LARGE_BLOCKS;
 	if (is_large) {
 		arena.high = start = (arena.high - size) & -align;
 	} else {
@@ -332,7 +331,7 @@ HIDDEN void crunch_free(void *block)
 		crunch_real_free(block);
 }
 
-/* The newest small block can grow where it is. */
+/* The newest of the rising blocks can grow where it is. */
 static _Bool extend(struct record *record, size_t size)
 {
 	if (size >= SPACE || !enter())
