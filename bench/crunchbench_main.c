@@ -105,14 +105,15 @@ static bool check_operands(struct diag *diag, const struct experiment *experimen
 	                  operands->items[0]);
 }
 
-static int run(struct arena *arena, struct diag *diag, const struct experiment *experiment,
+static int run(struct region *region, struct diag *diag, const struct experiment *experiment,
                bool named, int argc, char **argv)
 {
 	struct settings settings;
-	struct result result = result_new(arena), baseline = result_new(arena);
-	struct study study = { arena, diag, &settings, &result };
+	struct result result = result_new(region), baseline = result_new(region);
+	struct study study = { region, diag, &settings, &result };
 	bool help = false;
-	bool parsed = options_parse(arena, diag, &settings, experiment->options, argc, argv, &help);
+	bool parsed =
+		options_parse(region, diag, &settings, experiment->options, argc, argv, &help);
 
 	if (help) {
 		print_help(experiment, named);
@@ -147,15 +148,15 @@ int main(int argc, char **argv)
 	argv[named] = program_invocation_short_name; /* for getopt's messages */
 	signal(SIGCHLD, SIG_DFL);
 
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	struct diag diag = { .stream = stderr };
-	int status = run(arena, &diag, experiment, named, argc - named, argv + named);
+	int status = run(region, &diag, experiment, named, argc - named, argv + named);
 
 	diag_progress_end(&diag);
 	if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK) {
 		diag_error(&diag, NOWHERE, "cannot write to standard output: %m");
 		status = STATUS_FAILED;
 	}
-	arena_free(arena);
+	region_free(region);
 	return status;
 }

@@ -2,9 +2,10 @@ pkg_check_modules(CRUNCH_LIBS REQUIRED IMPORTED_TARGET libelf libbsd libxxhash j
 	liblzma libzstd)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 
-# Every folder is a part of the library, except the commands and the code for the target.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "/(cli|runtime)/[^/]*$")
+# Every file is a part of the library, except the commands, the code for the target, and the helpers
+# that run inside other builds.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^(cli|runtime|build/recorder|base/trace)/")
 add_library(crunch STATIC ${sources})
 target_include_directories(crunch PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${UTHASH_INCLUDE_DIR})
 target_compile_definitions(crunch PUBLIC CRUNCH_VERSION="${PROJECT_VERSION}"
@@ -35,4 +36,4 @@ foreach(main ${mains})
 	install(TARGETS ${tool} DESTINATION bin)
 endforeach()
 
-add_subdirectory(package/recorder)
+add_subdirectory(build/recorder)

@@ -8,7 +8,7 @@ endif()
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(testsupport STATIC ${support})
 target_include_directories(testsupport PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(testsupport PUBLIC crunch PkgConfig::CMOCKA)
+target_link_libraries(testsupport PUBLIC crunchcli PkgConfig::CMOCKA)
 
 function(crunch_add_test name)
 	add_test(NAME ${name} COMMAND ${ARGN})
@@ -22,10 +22,12 @@ function(crunch_add_test name)
 		SKIP_RETURN_CODE 77)
 endfunction()
 
-# unit/STAGE/test_NAME.c is a cmocka program. Those of crunchbench also link its library.
-file(GLOB units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/test_*.c)
+# unit/ mirrors crunch/, and each test_NAME.c in it is a cmocka program. Those of crunchbench also link
+# its library.
+file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/test_*.c)
 foreach(source ${units})
-	string(REGEX REPLACE "unit/(.*)/test_(.*)\\.c" "unit.\\1.\\2" name ${source})
+	string(REGEX REPLACE "/test_(.*)\\.c" "/\\1" name ${source})
+	string(REPLACE / . name ${name})
 	add_executable(${name} ${source})
 	target_link_libraries(${name} PRIVATE testsupport)
 	if(name MATCHES "^unit\\.bench\\.")

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "builds/classic.h"
+#include "cli/passes.h"
+#include "cli/work.h"
 #include "target/stop.h"
 
 #include <stdint.h>
@@ -10,30 +12,36 @@
 const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
 	                                    "classic",  "static",   "dynamic" };
 
-const char *build_folder_name(struct arena *arena, const struct build *build)
+const char *build_folder_name(struct region *region, const struct build *build)
 {
-	return arena_printf(arena, "%s%s", build->name, build->stopped ? STOPPED_SUFFIX : "");
+	return region_printf(region, "%s%s", build->name, build->stopped ? STOPPED_SUFFIX : "");
 }
 
-const char *build_place(const struct maker *maker, const struct build *build, const char *name)
+static bool is_crunched(const struct build *build)
 {
-	return maker_path(maker, build_folder_name(maker->arena, build), name);
+	return build->kind == CRUNCHED || build->kind == NO_ARENA || build->kind == NO_ORDER;
+}
+
+static const char *build_place(const struct maker *maker, const struct build *build,
+                               const char *name)
+{
+	return maker_path(maker, build_folder_name(maker->region, build), name);
 }
 
 void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
                const char *file)
 {
-	bool knows_aliases = build->kind < CLASSIC || build->kind == PEER;
-	struct arena *arena = maker->arena;
-	struct entry entry = { .name = name, .file = file };
+	bool knows_aliases = is_crunched(build) || build->kind == PEER;
+	struct region *region = maker->region;
+	struct build_entry entry = { .name = name, .file = file };
 
 	if (name->args.count && !knows_aliases)
 		entry.wrapped = maker->job->config->programs.items[name->program].name;
-	VEC_PUSH(arena, &build->entries, entry);
-	map_put(arena, &build->by_name, name->name, arena_copy(arena, &entry, sizeof(entry)));
+	VEC_PUSH(region, &build->entries, entry);
+	map_put(region, &build->by_name, name->name, region_copy(region, &entry, sizeof(entry)));
 }
 
-const struct entry *build_find(const struct build *build, const char *name)
+const struct build_entry *build_find(const struct build *build, const char *name)
 {
 	return map_get(&build->by_name, name);
 }
@@ -43,7 +51,7 @@ static struct link_line *lines_for(const struct maker *maker, const struct build
 {
 	size_t count = maker->job->config->programs.count;
 	const struct link_line *real = maker->job->capture->lines;
-	struct link_line *lines = arena_copy(maker->arena, real, count * sizeof(*real));
+	struct link_line *lines = region_copy(maker->region, real, count * sizeof(*real));
 
 	if (!build->stopped)
 		return lines;
@@ -52,19 +60,19 @@ static struct link_line *lines_for(const struct maker *maker, const struct build
 	                      LIST_OF("-c", "-ffunction-sections", "-fdata-sections"));
 	for (size_t i = 0; stop && i < count; i++) {
 		lines[i].args = (struct words){};
-		WORDS_ADD(maker->arena, &lines[i].args, stop, "-Wl,--wrap=main");
-		words_add_all(maker->arena, &lines[i].args, &real[i].args);
+		WORDS_ADD(maker->region, &lines[i].args, stop, "-Wl,--wrap=main");
+		words_add_all(maker->region, &lines[i].args, &real[i].args);
 	}
 	return stop ? lines : nullptr;
 }
 
-static struct pipeline_options crunch_options(const struct maker *maker, const struct build *build)
+static struct job_options crunch_options(const struct maker *maker, const struct build *build)
 {
-	struct pipeline_options options = maker->job->options;
+	struct job_options options = maker->job->options;
 
 	options.output = build_place(maker, build, path_base(options.output));
 	options.work =
-		arena_printf(maker->arena, "%s.work", path_folder(maker->arena, options.output));
+		region_printf(maker->region, "%s.work", path_folder(maker->region, options.output));
 	options.no_arena |= build->kind != CRUNCHED;
 	options.no_ordering = build->kind == NO_ORDER;
 	return options;
@@ -72,18 +80,19 @@ static struct pipeline_options crunch_options(const struct maker *maker, const s
 
 static bool make_crunch(const struct maker *maker, struct build *build, struct link_line *lines)
 {
-	struct pipeline_options options = crunch_options(maker, build);
+	struct job_options options = crunch_options(maker, build);
 	bool quiet = maker->diag->quiet;
 
 	build->box = options.output;
-	if (!file_make_folders(maker->arena, maker->diag, path_folder(maker->arena, build->box)) ||
-	    !file_make_folders(maker->arena, maker->diag, options.work))
+	if (!file_make_folders(maker->region, maker->diag,
+	                       path_folder(maker->region, build->box)) ||
+	    !file_make_folders(maker->region, maker->diag, options.work))
 		return false;
 	/* The warnings are for crunchgen build to give, once. */
 	maker->diag->quiet = true;
-	bool ok = pipeline_crunch(maker->arena, maker->diag, maker->job->config,
-	                          &(struct capture){ maker->job->capture->toolchain, lines },
-	                          &options);
+	struct job job = { options, maker->job->config,
+		           &(struct capture){ maker->job->capture->toolchain, lines } };
+	bool ok = passes_link(maker->region, maker->diag, &job);
 	maker->diag->quiet = quiet;
 	return ok;
 }
@@ -93,10 +102,10 @@ static void link_alone(const struct maker *maker, const struct build *build,
 {
 	struct recipe recipe = { .output = output, .folder = line->folder };
 
-	words_add_all(maker->arena, &recipe.argv, &line->driver);
-	words_add_all(maker->arena, &recipe.argv, &line->args);
-	WORDS_ADD(maker->arena, &recipe.argv, "-Wl,--gc-sections", "-o", output);
-	recipe.argv = maker_link_as(maker->arena, &recipe.argv, build->kind == DYNAMIC, stripped);
+	words_add_all(maker->region, &recipe.argv, &line->driver);
+	words_add_all(maker->region, &recipe.argv, &line->args);
+	WORDS_ADD(maker->region, &recipe.argv, "-Wl,--gc-sections", "-o", output);
+	recipe.argv = maker_link_as(maker->region, &recipe.argv, build->kind == DYNAMIC, stripped);
 	maker_add(maker, &recipe);
 }
 
@@ -113,12 +122,12 @@ static bool make_separate(const struct maker *maker, const struct build *build,
 
 static bool has_stop(const char *path)
 {
-	struct arena *scratch = arena_new();
+	struct region *scratch = region_new();
 	size_t size;
 	const char *bytes = file_read(scratch, path, SIZE_MAX, &size);
 	bool found = bytes && memmem(bytes, size, STOP_MARK, strlen(STOP_MARK));
 
-	arena_free(scratch);
+	region_free(scratch);
 	return found;
 }
 
@@ -131,7 +140,7 @@ static const bool *find_stoppable(const struct maker *maker, struct link_line *l
 	const struct config *config = maker->job->config;
 	enum build_kind kind = config->libs_so.count ? DYNAMIC : STATIC;
 	const struct build alone = { .name = build_names[kind], .kind = kind, .stopped = true };
-	bool *stops = ARENA_ARRAY(maker->arena, bool, config->programs.count);
+	bool *stops = REGION_ARRAY(maker->region, bool, config->programs.count);
 
 	if (!make_separate(maker, &alone, lines))
 		return nullptr;
@@ -146,7 +155,7 @@ static const bool *find_stoppable(const struct maker *maker, struct link_line *l
 static void add_entries(const struct maker *maker, struct build *build, const bool *stops)
 {
 	const struct config *config = maker->job->config;
-	const char **files = ARENA_ARRAY(maker->arena, const char *, config->programs.count);
+	const char **files = REGION_ARRAY(maker->region, const char *, config->programs.count);
 
 	for (size_t i = 0; i < config->programs.count; i++) {
 		const char *name = config->programs.items[i].name;
@@ -154,10 +163,10 @@ static void add_entries(const struct maker *maker, struct build *build, const bo
 
 		if (stops && !stops[i])
 			build->problem =
-				arena_printf(maker->arena, "%s cannot be stopped at main", name);
+				region_printf(maker->region, "%s cannot be stopped at main", name);
 		else if (!file_is_regular(file))
-			build->problem = arena_printf(maker->arena, "%s does not link: %s", name,
-			                              maker_problem(maker, file));
+			build->problem = region_printf(maker->region, "%s does not link: %s", name,
+			                               maker_problem(maker, file));
 		else
 			files[i] = file;
 	}
@@ -174,11 +183,12 @@ bool build_make(const struct maker *maker, struct build *build)
 	if (!lines || (build->stopped && !(stops = find_stoppable(maker, lines))))
 		return false;
 	if (build->kind == CLASSIC) {
-		build->box = classic_make(maker, build, false, &build->problem);
+		build->box = classic_make(maker, build, build_folder_name(maker->region, build),
+		                          false, &build->problem);
 		if (!build->box)
 			return true;
-	} else if (!(build->kind < CLASSIC ? make_crunch(maker, build, lines)
-	                                   : make_separate(maker, build, lines))) {
+	} else if (!(is_crunched(build) ? make_crunch(maker, build, lines)
+	                                : make_separate(maker, build, lines))) {
 		return false;
 	}
 	if (build->stopped && build->box && !has_stop(build->box))
@@ -189,21 +199,23 @@ bool build_make(const struct maker *maker, struct build *build)
 }
 
 const char *build_twin(const struct maker *maker, const struct build *build,
-                       const struct entry *entry)
+                       const struct build_entry *entry)
 {
 	const char *twin = nullptr, *problem;
 
-	if (build->kind < CLASSIC) {
-		struct pipeline_options options = crunch_options(maker, build);
+	if (is_crunched(build)) {
+		struct job_options options = crunch_options(maker, build);
 
-		twin = pipeline_twin(maker->arena, &options);
+		twin = work_twin(maker->region, &options);
 	} else if (build->kind == CLASSIC) {
-		twin = classic_make(maker, build, true, &problem);
+		twin = classic_make(maker, build, build_folder_name(maker->region, build), true,
+		                    &problem);
 	} else if (build->kind != PEER) {
 		const struct link_line *lines = lines_for(maker, build);
 
-		twin = arena_printf(maker->arena, "%s.twins/%s",
-		                    path_folder(maker->arena, entry->file), path_base(entry->file));
+		twin = region_printf(maker->region, "%s.twins/%s",
+		                     path_folder(maker->region, entry->file),
+		                     path_base(entry->file));
 		if (lines)
 			link_alone(maker, build, &lines[entry->name->program], twin, false);
 	}

@@ -8,7 +8,7 @@ enum build_kind { CRUNCHED, NO_ARENA, NO_ORDER, CLASSIC, STATIC, DYNAMIC, PEER }
 extern const char *const build_names[PEER + 1]; /* ends with null */
 
 /* What answers to one of the config's names. */
-struct entry {
+struct build_entry {
 	const struct config_name *name;
 	const char *file;
 	/* The program to give the name's leading arguments to, if the file does not know them. */
@@ -21,7 +21,7 @@ struct build {
 	bool stopped; /* exits with STOP_STATUS in place of running main */
 
 	const char *box; /* the one file that holds every program, or null */
-	VEC(struct entry) entries;
+	VEC(struct build_entry) entries;
 	struct map by_name;
 	const char *problem; /* why some or all of the entries are missing, or null */
 
@@ -34,16 +34,15 @@ struct build {
 /* Fills in a peer from a multicall binary or a folder of programs. */
 [[nodiscard]] bool build_adopt(const struct maker *maker, struct build *build, const char *path);
 
-const struct entry *build_find(const struct build *build, const char *name);
+const struct build_entry *build_find(const struct build *build, const char *name);
 /* The entry's file with its symbols, made if need be; failing that, the file itself. */
 const char *build_twin(const struct maker *maker, const struct build *build,
-                       const struct entry *entry);
+                       const struct build_entry *entry);
 
 /* What its folder is called, among the made files and on the stage. */
-const char *build_folder_name(struct arena *arena, const struct build *build);
+const char *build_folder_name(struct region *region, const struct build *build);
 #define STOPPED_SUFFIX ".stopped"
 
-/* For the makers of builds: where one's files go, and adding to it. */
-const char *build_place(const struct maker *maker, const struct build *build, const char *name);
+/* For the makers of builds. */
 void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
                const char *file);

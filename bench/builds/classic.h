@@ -8,4 +8,4 @@
 
 /* The binary's path, or null with the reason in problem: the method fails on some programs. */
 [[nodiscard]] const char *classic_make(const struct maker *maker, const struct build *build,
-                                       bool with_symbols, const char **problem);
+                                       const char *folder, bool with_symbols, const char **problem);

@@ -5,7 +5,7 @@
 #include "cli/job.h"
 
 struct maker {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	const struct job *job;
 	const char *folder; /* holds everything made */
@@ -19,7 +19,7 @@ struct recipe {
 	struct words inputs; /* besides objects and archives on its command line */
 };
 
-struct maker maker_new(struct arena *arena, struct diag *diag, const struct job *job,
+struct maker maker_new(struct region *region, struct diag *diag, const struct job *job,
                        const char *folder);
 const char *maker_path(const struct maker *maker, const char *folder, const char *name);
 /* Queues the recipe for jobs_run. If its command fails there is no output afterwards. */
@@ -40,5 +40,5 @@ const char *maker_source(const struct maker *maker, const char *name);
 #define LIST_OF(...) ((const char *const[]){ __VA_ARGS__, nullptr })
 
 /* Adds what a link needs to be static, or else dynamic, and takes out what says otherwise. */
-struct words maker_link_as(struct arena *arena, const struct words *argv, bool dynamic,
+struct words maker_link_as(struct region *region, const struct words *argv, bool dynamic,
                            bool stripped);

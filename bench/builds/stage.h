@@ -9,11 +9,11 @@
 /* As report/scratch.h makes it. */
 #define STAGE_SCRATCH "scratch"
 
-/* Makes a new stage inside the folder. It goes with the arena, or when this process is killed. */
-[[nodiscard]] const char *stage_open(struct arena *arena, struct diag *diag, const char *inside);
+/* Makes a new stage inside the folder. It goes with the region, or when this process is killed. */
+[[nodiscard]] const char *stage_open(struct region *region, struct diag *diag, const char *inside);
 /* Copies an executable to stage/folder/name, and returns that path or null. */
-[[nodiscard]] const char *stage_file(struct arena *arena, struct diag *diag, const char *stage,
+[[nodiscard]] const char *stage_file(struct region *region, struct diag *diag, const char *stage,
                                      const char *file, const char *folder, const char *name);
 /* Copies a build's files, gives each entry its name, and sets its folder and staged_files. */
-[[nodiscard]] bool stage_build(struct arena *arena, struct diag *diag, const char *stage,
+[[nodiscard]] bool stage_build(struct region *region, struct diag *diag, const char *stage,
                                struct build *build);

@@ -31,7 +31,7 @@ static struct forms wanted_forms(const struct study *study)
 
 	for (size_t i = 0; i < COUNT_OF(all); i++)
 		if (all[i].path)
-			VEC_PUSH(study->arena, &forms, all[i]);
+			VEC_PUSH(study->region, &forms, all[i]);
 	return forms;
 }
 
@@ -41,11 +41,11 @@ static bool is_stdout(const struct form *form)
 }
 
 /* The same for every way of writing one place, whether or not the file exists yet. */
-static const char *destination(struct arena *arena, const struct form *form)
+static const char *destination(struct region *region, const struct form *form)
 {
 	if (is_stdout(form))
 		return "-";
-	return path_join(arena, path_real(arena, path_folder(arena, form->path)),
+	return path_join(region, path_real(region, path_folder(region, form->path)),
 	                 path_base(form->path));
 }
 
@@ -56,33 +56,33 @@ bool deliver_check(const struct study *study, struct result *baseline)
 	struct words paths = {};
 
 	VEC_EACH (form, &forms) {
-		const char *path = destination(study->arena, form);
+		const char *path = destination(study->region, form);
 		struct output output;
 
 		if (words_contain(&paths, path))
 			return diag_error(study->diag, NOWHERE, "two outputs go to '%s'",
 			                  form->path);
-		words_add(study->arena, &paths, path);
+		words_add(study->region, &paths, path);
 		if (is_stdout(form))
 			continue;
 		bool is_earlier = file_starts_with(form->path, form->start) &&
-		                  file_contains(study->arena, form->path, form->mark);
+		                  file_contains(study->region, form->path, form->mark);
 		if (!output_may_replace(study->diag, form->path, "report", is_earlier,
 		                        &settings->operands) ||
-		    !output_open(study->arena, study->diag, &output, form->path, 0666))
+		    !output_open(study->region, study->diag, &output, form->path, 0666))
 			return false;
 		output_discard(&output);
 	}
 	return (!settings->baseline || result_load(baseline, study->diag, settings->baseline)) &&
 	       (!settings->samples ||
-	        file_make_folders(study->arena, study->diag, settings->samples));
+	        file_make_folders(study->region, study->diag, settings->samples));
 }
 
 static bool write_form(const struct study *study, const struct form *form)
 {
 	struct output output = { .stream = stdout };
 
-	if (!is_stdout(form) && !output_open(study->arena, study->diag, &output, form->path, 0666))
+	if (!is_stdout(form) && !output_open(study->region, study->diag, &output, form->path, 0666))
 		return false;
 	form->print(study->result, output.stream);
 	if (is_stdout(form))
@@ -101,16 +101,16 @@ static bool write_samples(const struct study *study, const char *folder)
 	VALUE_EACH (section, study->result->root, "sections") {
 		VALUE_EACH (series, section, "series") {
 			const char *path =
-				arena_printf(study->arena, "%s/%zu.dat", folder, ++number);
+				region_printf(study->region, "%s/%zu.dat", folder, ++number);
 			struct output output;
 
-			const char *old = file_is_regular(path)
-			                          ? file_read(study->arena, path, SIZE_MAX, nullptr)
-			                          : nullptr;
+			const char *old = file_is_regular(path) ? file_read(study->region, path,
+			                                                    SIZE_MAX, nullptr)
+			                                        : nullptr;
 			if (!output_may_replace(study->diag, path, "list of samples",
 			                        old && !old[strspn(old, "0123456789.\n")],
 			                        nullptr) ||
-			    !output_open(study->arena, study->diag, &output, path, 0666))
+			    !output_open(study->region, study->diag, &output, path, 0666))
 				return false;
 			VALUE_EACH (time, series, metric_names[WALL])
 				fprintf(output.stream, "%.3f\n", json_number_value(time));

@@ -126,7 +126,7 @@ static bool parse_number(struct diag *diag, const struct option_spec *spec, cons
 	                  spec->name, whole ? "whole " : "", spec->least, spec->most, text);
 }
 
-static bool take(struct arena *arena, struct diag *diag, struct settings *settings,
+static bool take(struct region *region, struct diag *diag, struct settings *settings,
                  const struct option_spec *spec, const char *text)
 {
 	void *field = (char *)settings + spec->field;
@@ -143,17 +143,17 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 		       diag_error(diag, NOWHERE, "--%s is given an empty word", spec->name);
 	case NAME:
 		while (settings->names.count < settings->operands.count)
-			words_add(arena, field, nullptr);
+			words_add(region, field, nullptr);
 		/* fall through */
 	case LIST:
-		words_add(arena, field, text);
+		words_add(region, field, text);
 		return true;
 	case COMMAS:
-		for (char *rest = arena_strdup(arena, text); rest;)
-			words_add(arena, field, strsep(&rest, ","));
+		for (char *rest = region_strdup(region, text); rest;)
+			words_add(region, field, strsep(&rest, ","));
 		return true;
 	case STATUS:
-		words_add(arena, field, text);
+		words_add(region, field, text);
 		text = strchr(text, '=') ? strchr(text, '=') + 1 : text;
 		return strcmp(text, "any") == 0 || parse_number(diag, spec, text, &number);
 	case NUMBER:
@@ -172,21 +172,21 @@ static bool take(struct arena *arena, struct diag *diag, struct settings *settin
 	}
 }
 
-static bool settle_counters(struct arena *arena, struct diag *diag, struct words *counters)
+static bool settle_counters(struct region *region, struct diag *diag, struct words *counters)
 {
 	struct words known = {};
 
 	for (unsigned i = 0; counter_name(i); i++)
-		words_add(arena, &known, counter_name(i));
+		words_add(region, &known, counter_name(i));
 	if (!counters->count)
-		WORDS_ADD(arena, counters, "cycles", "instructions", "cache-misses",
+		WORDS_ADD(region, counters, "cycles", "instructions", "cache-misses",
 		          "branch-misses");
 	else if (words_contain(counters, "none"))
 		*counters = (struct words){};
 	VEC_EACH (name, counters)
 		if (!words_contain(&known, *name))
 			return diag_error(diag, NOWHERE, "--counters: no event '%s'; there are %s",
-			                  *name, words_join(arena, &known, ", "));
+			                  *name, words_join(region, &known, ", "));
 	return counters->count <= MAX_COUNTERS ||
 	       diag_error(diag, NOWHERE, "--counters takes at most %d events", MAX_COUNTERS);
 }
@@ -205,8 +205,8 @@ static void settle_names(struct settings *settings)
 	names->count = kept;
 }
 
-bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings, unsigned sets,
-                   int argc, char **argv, bool *help)
+bool options_parse(struct region *region, struct diag *diag, struct settings *settings,
+                   unsigned sets, int argc, char **argv, bool *help)
 {
 	struct option options[COUNT_OF(specs) + 2] = { { "help", no_argument, nullptr, 'h' } };
 	char letters[2 * COUNT_OF(specs)] = "-h";
@@ -240,13 +240,13 @@ bool options_parse(struct arena *arena, struct diag *diag, struct settings *sett
 		if (flag == 'h')
 			return *help = true;
 		if (flag == 1)
-			words_add(arena, &settings->operands, optarg);
-		else if (!by_flag[flag] || !take(arena, diag, settings, by_flag[flag], optarg))
+			words_add(region, &settings->operands, optarg);
+		else if (!by_flag[flag] || !take(region, diag, settings, by_flag[flag], optarg))
 			return false;
 	}
-	words_add_list(arena, &settings->operands, (const char *const *)argv + optind);
+	words_add_list(region, &settings->operands, (const char *const *)argv + optind);
 	settle_names(settings);
-	return settle_counters(arena, diag, &settings->timing.counters);
+	return settle_counters(region, diag, &settings->timing.counters);
 }
 
 void options_describe(unsigned sets, FILE *stream)

@@ -24,6 +24,7 @@ enum option_set {
 };
 
 /* Options may stand anywhere before "--". Sets help, and stops, at --help. */
-[[nodiscard]] bool options_parse(struct arena *arena, struct diag *diag, struct settings *settings,
-                                 unsigned sets, int argc, char **argv, bool *help);
+[[nodiscard]] bool options_parse(struct region *region, struct diag *diag,
+                                 struct settings *settings, unsigned sets, int argc, char **argv,
+                                 bool *help);
 void options_describe(unsigned sets, FILE *stream);

@@ -1,5 +1,6 @@
 /* How long crunching takes once the objects are built, beside the classic method. */
 #include "base/file.h"
+#include "cli/passes.h"
 #include "experiments/experiments.h"
 #include "experiments/lineup.h"
 #include "target/runner/host.h"
@@ -14,23 +15,22 @@ static bool time_method(const struct lineup *lineup, enum method method, const c
                         struct samples *times)
 {
 	const struct study *study = lineup->study;
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	struct job job = lineup->job;
 	enum build_kind kind = method == BY_CLASSIC ? CLASSIC : CRUNCHED;
 	struct build build = { .name = build_names[kind], .kind = kind };
 	double start = host_clock();
 
 	if (method == NO_OP) {
-		job.config = config_read(arena, study->diag, job.config->path);
-		job.capture = job.config ? capture_run(arena, study->diag, job.config,
-		                                       job.options.work, job.options.jobs)
-		                         : nullptr;
+		job.config = config_read(region, study->diag, job.config->path);
+		if (!job.config || !passes_capture(region, study->diag, &job))
+			job.capture = nullptr;
 	}
-	struct maker maker = maker_new(arena, study->diag, &job, folder);
+	struct maker maker = maker_new(region, study->diag, &job, folder);
 	bool ok = job.capture && build_make(&maker, &build);
 	if (ok && !build.problem)
-		VEC_PUSH(study->arena, times, host_clock() - start);
-	arena_free(arena);
+		VEC_PUSH(study->region, times, host_clock() - start);
+	region_free(region);
 	return ok;
 }
 
@@ -42,7 +42,7 @@ bool experiment_build_time(const struct study *study)
 
 	if (!lineup)
 		return false;
-	const char *folder = path_join(study->arena, lineup->stage, "builds");
+	const char *folder = path_join(study->region, lineup->stage, "builds");
 	for (long round = 0; round < (rounds == AUTOMATIC ? DEFAULT_ROUNDS : rounds); round++) {
 		if (!file_remove_tree(study->diag, folder))
 			return false;

@@ -10,7 +10,7 @@ static const double SECONDS = 5;
 static void add_sequence(const struct lineup *lineup, const struct build *build,
                          const struct command_list *commands, const char *name, struct trial *trial)
 {
-	struct arena *arena = lineup->study->arena;
+	struct region *region = lineup->study->region;
 	struct subject all = {}, one;
 
 	VEC_EACH (command, commands) {
@@ -19,15 +19,15 @@ static void add_sequence(const struct lineup *lineup, const struct build *build,
 		if (command == commands->items)
 			all = one;
 		else
-			VEC_PUSH(arena, &all.steps, *one.steps.items);
+			VEC_PUSH(region, &all.steps, *one.steps.items);
 		if (all.status != one.status)
 			all.status = ANY_STATUS;
-		const char *file = path_real(arena, one.steps.items->path);
+		const char *file = path_real(region, one.steps.items->path);
 		if (!words_contain(&all.evict, file))
-			words_add(arena, &all.evict, file);
+			words_add(region, &all.evict, file);
 	}
 	all.name = name;
-	VEC_PUSH(arena, &trial->subjects, all);
+	VEC_PUSH(region, &trial->subjects, all);
 }
 
 static void add_sequences(const struct lineup *lineup, const struct command_list *commands,
@@ -41,29 +41,29 @@ bool experiment_cold(const struct study *study)
 {
 	struct trial trial = study_trial(study, SECONDS, LEAST_ROUNDS, MOST_ROUNDS);
 	struct lineup *lineup = lineup_open(study, "");
-	struct arena *arena = study->arena;
+	struct region *region = study->region;
 	struct command_list all =
 		lineup ? lineup_make_all(lineup, USUAL_BUILDS) : (struct command_list){};
 
 	if (!all.count)
 		return false;
 	add_sequences(lineup, &(struct command_list){ all.items, 1, 1 },
-	              arena_printf(arena, "%s%s", all.items->label,
-	                           all.items->stopped ? ", to main" : ""),
+	              region_printf(region, "%s%s", all.items->label,
+	                            all.items->stopped ? ", to main" : ""),
 	              &trial);
 	if (lineup->commands.count > 1)
 		add_sequences(lineup, &lineup->commands,
-		              arena_printf(arena, "the %zu commands", lineup->commands.count),
+		              region_printf(region, "the %zu commands", lineup->commands.count),
 		              &trial);
 	if (lineup->programs.count > 1 && !study->settings->no_main) {
 		if (!lineup->stopped.count && !lineup_make(lineup, USUAL_BUILDS, true))
 			return false;
 		add_sequences(
 			lineup, &lineup->programs,
-			arena_printf(arena, "all %zu programs, to main", lineup->programs.count),
+			region_printf(region, "all %zu programs, to main", lineup->programs.count),
 			&trial);
 	}
-	if (!trial_run(arena, study->diag, &trial))
+	if (!trial_run(region, study->diag, &trial))
 		return false;
 
 	study_state_confidence(study);

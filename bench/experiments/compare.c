@@ -20,8 +20,9 @@ static void start_row(struct table *table, const struct study *study, const stru
 
 	table_row(table);
 	table_text(table, "mark",
-	           index < strlen(PLOT_MARKS) ? arena_printf(study->arena, "%c", PLOT_MARKS[index])
-	                                      : "");
+	           index < strlen(PLOT_MARKS)
+	                   ? region_printf(study->region, "%c", PLOT_MARKS[index])
+	                   : "");
 }
 
 static void add_summaries(const struct study *study, const struct trial *trial)
@@ -71,8 +72,8 @@ static void add_ratios(const struct study *study, const struct trial *trial, boo
 	const struct subject *base = &trial->subjects.items[settings->reference - 1];
 	struct table table =
 		table_new(study->result, "ratios",
-	                  arena_printf(study->arena, "Against '%s', at %g%% confidence", base->name,
-	                               settings->confidence * 100));
+	                  region_printf(study->region, "Against '%s', at %g%% confidence",
+	                                base->name, settings->confidence * 100));
 
 	VEC_EACH (subject, &trial->subjects) {
 		const struct samples *times = &subject->samples[WALL];
@@ -101,8 +102,8 @@ static void add_subject(const struct study *study, struct trial *trial, struct s
 	if (index < names->count && names->items[index])
 		subject.name = names->items[index];
 	if (trial_find(trial, nullptr, subject.name, nullptr))
-		subject.name = arena_printf(study->arena, "%s (%zu)", subject.name, index + 1);
-	VEC_PUSH(study->arena, &trial->subjects, subject);
+		subject.name = region_printf(study->region, "%s (%zu)", subject.name, index + 1);
+	VEC_PUSH(study->region, &trial->subjects, subject);
 }
 
 static bool check_counts(const struct study *study)
@@ -123,19 +124,19 @@ static struct words environment_of(const struct study *study)
 
 	/* The first to name a variable wins. */
 	while (wanted.count)
-		words_add(study->arena, &all, wanted.items[--wanted.count]);
-	WORDS_ADD(study->arena, &all, "PATH", "HOME");
+		words_add(study->region, &all, wanted.items[--wanted.count]);
+	WORDS_ADD(study->region, &all, "PATH", "HOME");
 	if (study->settings->keep_environment)
-		words_add_list(study->arena, &all, (const char *const *)environ);
+		words_add_list(study->region, &all, (const char *const *)environ);
 	VEC_EACH (entry, &all) {
-		void **slot = map_slot(study->arena, &seen, *entry, strcspn(*entry, "="));
+		void **slot = map_slot(study->region, &seen, *entry, strcspn(*entry, "="));
 		const char *inherited = getenv(*entry);
 
 		if (!*slot && strchr(*entry, '='))
-			words_add(study->arena, &environment, *entry);
+			words_add(study->region, &environment, *entry);
 		else if (!*slot && inherited)
-			words_add(study->arena, &environment,
-			          arena_printf(study->arena, "%s=%s", *entry, inherited));
+			words_add(study->region, &environment,
+			          region_printf(study->region, "%s=%s", *entry, inherited));
 		*slot = slot;
 	}
 	return environment;
@@ -149,21 +150,21 @@ static bool add_step(const struct study *study, struct subject *subject, const c
 	if (!study_split(study, command, &step.argv))
 		return false;
 	const char *program = step.argv.items[0];
-	step.path = process_find(study->arena, program);
+	step.path = process_find(study->region, program);
 	if (!step.path)
 		return diag_error(study->diag, NOWHERE, "cannot run '%s': no such executable%s",
 		                  program, strchr(program, '/') ? "" : " in PATH");
-	step.path = path_absolute(study->arena, step.path);
+	step.path = path_absolute(study->region, step.path);
 	VEC_EACH (word, &step.argv) {
 		if (TEXT_IS(*word, "|", "||", "&&", ";", ">", ">>", "<", "2>", "2>&1") &&
-		    strstr(command, arena_printf(study->arena, " %s ", *word)))
+		    strstr(command, region_printf(study->region, " %s ", *word)))
 			diag_warning(study->diag, NOWHERE,
 			             "'%s' is passed to %s as a word, since no shell is used; "
 			             "for one, time \"sh -c '...'\"",
 			             *word, program);
 	}
 	subject->status = study_status(study, program);
-	VEC_PUSH(study->arena, &subject->steps, step);
+	VEC_PUSH(study->region, &subject->steps, step);
 	return true;
 }
 
@@ -185,7 +186,7 @@ bool experiment_compare(const struct study *study)
 			return false;
 		add_subject(study, &trial, subject);
 	}
-	if (!trial_run(study->arena, study->diag, &trial))
+	if (!trial_run(study->region, study->diag, &trial))
 		return false;
 	result_trial(study->result, &trial, "Runs", true);
 	if (!settings->keep_environment)
@@ -201,9 +202,9 @@ static bool read_times(const struct study *study, const char *path, struct sampl
 {
 	struct lines lines;
 
-	if (!lines_open(study->arena, study->diag, &lines, path))
+	if (!lines_open(study->region, study->diag, &lines, path))
 		return false;
-	for (char *line, *end; (line = lines_next(study->arena, &lines));) {
+	for (char *line, *end; (line = lines_next(study->region, &lines));) {
 		if (line[strspn(line, " \t")] == '#')
 			continue;
 		double time = strtod(line, &end);
@@ -213,7 +214,7 @@ static bool read_times(const struct study *study, const char *path, struct sampl
 		if (times->count == MAX_ROUNDS)
 			return diag_error(study->diag, lines.place, "more than %d times",
 			                  MAX_ROUNDS);
-		VEC_PUSH(study->arena, times, time);
+		VEC_PUSH(study->region, times, time);
 	}
 	return lines_ended_well(study->diag, &lines) &&
 	       (times->count || diag_error(study->diag, IN_FILE(path), "the file holds no times"));

@@ -24,7 +24,7 @@ static bool choose_ours(struct lineup *lineup, struct subject *subject)
 	struct bench_command command = { .label = "true" };
 	const struct study *study = lineup->study;
 
-	words_add(study->arena, &command.argv, "true");
+	words_add(study->region, &command.argv, "true");
 	if (!lineup_make(lineup, LIST_OF("crunched"), false))
 		return false;
 	if (!lineup_subject(lineup, lineup->real.items, &command, subject)) {
@@ -33,9 +33,9 @@ static bool choose_ours(struct lineup *lineup, struct subject *subject)
 		if (!lineup_subject(lineup, lineup->stopped.items, lineup->programs.items, subject))
 			return diag_error(study->diag, IN_FILE(lineup->job.config->path),
 			                  "the ladder needs the program true");
-		subject->name = arena_printf(study->arena, "%s, to main", subject->name);
+		subject->name = region_printf(study->region, "%s, to main", subject->name);
 	}
-	subject->name = arena_printf(study->arena, "%s %s", rungs[OURS].name, subject->name);
+	subject->name = region_printf(study->region, "%s %s", rungs[OURS].name, subject->name);
 	subject->build = subject->group = nullptr;
 	return true;
 }
@@ -47,10 +47,10 @@ static bool add_rungs(const struct lineup *lineup, struct trial *trial, const ch
 	struct words padding = {};
 
 	footprint_add(&size, files[OURS] = lineup->real.items->box);
-	WORDS_ADD(maker->arena, &padding, "-Wl,--no-gc-sections",
-	          arena_printf(maker->arena, "-DTEXT=%.0f", size.text),
-	          arena_printf(maker->arena, "-DDATA=%.0f", size.data),
-	          arena_printf(maker->arena, "-DBSS=%.0f", size.bss));
+	WORDS_ADD(maker->region, &padding, "-Wl,--no-gc-sections",
+	          region_printf(maker->region, "-DTEXT=%.0f", size.text),
+	          region_printf(maker->region, "-DDATA=%.0f", size.data),
+	          region_printf(maker->region, "-DBSS=%.0f", size.bss));
 	files[EXIT_ONLY] = lineup_floor(lineup, "exit", &(struct words){});
 	files[PADDED] = lineup_floor(lineup, "padded", &padding);
 	files[NULL_STATIC] = maker_compile(maker, maker_path(maker, "parts", "null-static"),
@@ -73,8 +73,8 @@ bool experiment_ladder(const struct study *study)
 
 	if (!lineup || !choose_ours(lineup, &ours) || !add_rungs(lineup, &trial, files))
 		return false;
-	VEC_PUSH(study->arena, &trial.subjects, ours);
-	if (!trial_run(study->arena, study->diag, &trial))
+	VEC_PUSH(study->region, &trial.subjects, ours);
+	if (!trial_run(study->region, study->diag, &trial))
 		return false;
 
 	result_trial(study->result, &trial, "Runs of the ladder", true);
@@ -90,7 +90,7 @@ bool experiment_ladder(const struct study *study)
 			double below =
 				trial.subjects.items[rungs[rung].over].samples[WALL].items[round];
 
-			VEC_PUSH(study->arena, &steps, times->items[round] - (rung ? below : 0));
+			VEC_PUSH(study->region, &steps, times->items[round] - (rung ? below : 0));
 		}
 		struct estimate step = stats_median_interval(&steps, study->settings->confidence);
 		footprint_add(&size, files[rung]);

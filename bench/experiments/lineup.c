@@ -1,6 +1,7 @@
 #include "experiments/lineup.h"
 
 #include "base/file.h"
+#include "cli/passes.h"
 #include "target/runner/host.h"
 #include "target/stop.h"
 
@@ -53,8 +54,8 @@ static bool check_name(const struct lineup *lineup, struct place place, const ch
 
 static bool add_command(struct lineup *lineup, struct place place, struct words argv, bool *covered)
 {
-	struct arena *arena = lineup->study->arena;
-	const char *label = words_quote(arena, &argv);
+	struct region *region = lineup->study->region;
+	const char *label = words_quote(region, &argv);
 
 	if (!check_name(lineup, place, argv.items[0]))
 		return false;
@@ -64,21 +65,21 @@ static bool add_command(struct lineup *lineup, struct place place, struct words 
 	VEC_EACH (command, &lineup->commands)
 		if (strcmp(command->label, label) == 0)
 			return true;
-	VEC_PUSH(arena, &lineup->commands, (struct bench_command){ label, argv, false });
+	VEC_PUSH(region, &lineup->commands, (struct bench_command){ label, argv, false });
 	return true;
 }
 
 static bool choose_commands(struct lineup *lineup)
 {
-	struct arena *arena = lineup->study->arena;
+	struct region *region = lineup->study->region;
 	const struct settings *settings = lineup->study->settings;
 	const struct config *config = lineup->job.config;
-	bool *covered = ARENA_ARRAY(arena, bool, config->programs.count), ok = true;
+	bool *covered = REGION_ARRAY(region, bool, config->programs.count), ok = true;
 
 	VEC_EACH (name, &settings->only)
 		ok &= check_name(lineup, NOWHERE, *name);
 	for (size_t i = 0; settings->mix && i < COUNT_OF(exec_mix); i++) {
-		struct words argv = words_split(arena, exec_mix[i]);
+		struct words argv = words_split(region, exec_mix[i]);
 
 		if (find_name(lineup, argv.items[0]))
 			add_command(lineup, NOWHERE, argv, covered);
@@ -98,11 +99,11 @@ static bool choose_commands(struct lineup *lineup)
 
 		if (!is_program_wanted(lineup, i))
 			continue;
-		words_add(arena, &program.argv, program.label);
-		VEC_PUSH(arena, &lineup->programs, program);
+		words_add(region, &program.argv, program.label);
+		VEC_PUSH(region, &lineup->programs, program);
 		if (!covered[i] && !settings->no_main &&
 		    !(settings->brief && lineup->commands.count))
-			VEC_PUSH(arena, &lineup->rest, program);
+			VEC_PUSH(region, &lineup->rest, program);
 	}
 	return ok;
 }
@@ -110,7 +111,7 @@ static bool choose_commands(struct lineup *lineup)
 /* A peer's name becomes a folder's and a column's. */
 static bool check_peer(const struct study *study, const char *peer, struct words *names)
 {
-	const char *name = arena_copy(study->arena, peer, strcspn(peer, "="));
+	const char *name = region_copy(study->region, peer, strcspn(peer, "="));
 	bool plain = isalnum((unsigned char)*name);
 
 	for (const char *letter = name; *letter; letter++)
@@ -124,7 +125,7 @@ static bool check_peer(const struct study *study, const char *peer, struct words
 		                  name);
 	if (access(strchr(peer, '=') + 1, X_OK) != 0)
 		return diag_error(study->diag, NOWHERE, "--peer %s: %m", peer);
-	words_add(study->arena, names, name);
+	words_add(study->region, names, name);
 	return true;
 }
 
@@ -132,12 +133,12 @@ static bool check_choices(const struct study *study)
 {
 	struct words names = {};
 
-	words_add_list(study->arena, &names, build_names);
+	words_add_list(study->region, &names, build_names);
 	VEC_EACH (name, &study->settings->builds)
 		if (!words_contain(&names, *name))
 			return diag_error(study->diag, NOWHERE, "--builds: '%s' is not one of %s",
-			                  *name, words_join(study->arena, &names, ", "));
-	WORDS_ADD(study->arena, &names, FLOOR, STAGE_SCRATCH, "command", "ratio", "low", "high",
+			                  *name, words_join(study->region, &names, ", "));
+	WORDS_ADD(study->region, &names, FLOOR, STAGE_SCRATCH, "command", "ratio", "low", "high",
 	          "verdict", "shell", "runner", "plan");
 	VEC_EACH (peer, &study->settings->peers)
 		if (!check_peer(study, *peer, &names))
@@ -153,17 +154,17 @@ static bool state_toolchain(const struct lineup *lineup)
 	struct result *result = lineup->study->result;
 	const char *answer = maker_compile(maker, maker_path(maker, "parts", "libc-name"),
 	                                   LIST_OF("libc_name.h"), LIST_OF("-E", "-P"));
-	const char *text = answer ? file_read(maker->arena, answer, SIZE_MAX, nullptr) : nullptr;
+	const char *text = answer ? file_read(maker->region, answer, SIZE_MAX, nullptr) : nullptr;
 	const char *found = text ? strstr(text, "crunchbench_libc ") : nullptr;
-	struct words words = words_split(maker->arena, found ? found : "- unknown");
+	struct words words = words_split(maker->region, found ? found : "- unknown");
 
 	result_fact(result, "config", "%s, %zu programs", config->path, config->programs.count);
-	result_fact(result, "compiler", "%s%s", words_quote(maker->arena, &config->cc),
+	result_fact(result, "compiler", "%s%s", words_quote(maker->region, &config->cc),
 	            config->musl ? " with musl" : "");
 	/* The preprocessor puts spaces around the version's dot. */
 	result_fact(result, "libc", "%s%s%s", words.items[1], words.count > 2 ? " " : "",
-	            words_join(maker->arena, &(struct words){ words.items + 2, words.count - 2, 0 },
-	                       ""));
+	            words_join(maker->region,
+	                       &(struct words){ words.items + 2, words.count - 2, 0 }, ""));
 	return answer != nullptr;
 }
 
@@ -179,7 +180,7 @@ static bool open_stage(struct lineup *lineup, const char *inside)
 	if (!inside)
 		result_note(study->result, "Programs cannot run from " TMPFS
 		                           " here, so they ran from the work folder.");
-	lineup->stage = stage_open(study->arena, study->diag,
+	lineup->stage = stage_open(study->region, study->diag,
 	                           inside && *inside ? inside : lineup->maker.folder);
 	if (lineup->stage)
 		result_fact(study->result, "file system", "%s", host_file_system(lineup->stage));
@@ -188,15 +189,15 @@ static bool open_stage(struct lineup *lineup, const char *inside)
 
 struct lineup *lineup_open(const struct study *study, const char *stage_in)
 {
-	struct arena *arena = study->arena;
-	struct lineup *lineup = ARENA_NEW(arena, struct lineup);
+	struct region *region = study->region;
+	struct lineup *lineup = REGION_NEW(region, struct lineup);
 
 	*lineup = (struct lineup){ .study = study, .job = study->settings->job };
 	if (!check_choices(study) ||
-	    !job_capture(arena, study->diag, &lineup->job, study->settings->operands.items[0]))
+	    !passes_start(region, study->diag, &lineup->job, study->settings->operands.items[0]))
 		return nullptr;
-	lineup->maker = maker_new(arena, study->diag, &lineup->job,
-	                          path_join(arena, lineup->job.options.work, "bench"));
+	lineup->maker = maker_new(region, study->diag, &lineup->job,
+	                          path_join(region, lineup->job.options.work, "bench"));
 	if (!choose_commands(lineup) || !state_toolchain(lineup) || !open_stage(lineup, stage_in))
 		return nullptr;
 	result_fact(study->result, "kernel", "%s", host_kernel());
@@ -214,10 +215,10 @@ static bool enlist(struct lineup *lineup, struct build *build)
 		            build->entries.count ? "incomplete" : "skipped", build->problem);
 	if (!build->entries.count)
 		return true;
-	diag_progress(study->diag, 0, 0, arena_printf(study->arena, "copying %s", build->name));
-	if (!stage_build(study->arena, study->diag, lineup->stage, build))
+	diag_progress(study->diag, 0, 0, region_printf(study->region, "copying %s", build->name));
+	if (!stage_build(study->region, study->diag, lineup->stage, build))
 		return false;
-	VEC_PUSH(study->arena, build->stopped ? &lineup->stopped : &lineup->real, *build);
+	VEC_PUSH(study->region, build->stopped ? &lineup->stopped : &lineup->real, *build);
 	return true;
 }
 
@@ -234,12 +235,12 @@ bool lineup_make(struct lineup *lineup, const char *const *builds, bool stopped)
 		if (!text_in_list(build.name, builds))
 			continue;
 		diag_progress(study->diag, 0, 0,
-		              arena_printf(study->arena, "making %s", build.name));
+		              region_printf(study->region, "making %s", build.name));
 		if (!build_make(&lineup->maker, &build) || !enlist(lineup, &build))
 			return false;
 	}
 	for (size_t i = 0; !stopped && i < study->settings->peers.count; i++) {
-		char *path = arena_strdup(study->arena, study->settings->peers.items[i]);
+		char *path = region_strdup(study->region, study->settings->peers.items[i]);
 		struct build peer = { .name = strsep(&path, "="), .kind = PEER };
 
 		if (!build_adopt(&lineup->maker, &peer, path) || !enlist(lineup, &peer))
@@ -268,9 +269,9 @@ struct command_list lineup_make_all(struct lineup *lineup, const char *const *bu
 	    (lineup->rest.count && !lineup_make(lineup, builds, true)))
 		return all;
 	VEC_EACH (command, &lineup->commands)
-		VEC_PUSH(lineup->study->arena, &all, *command);
+		VEC_PUSH(lineup->study->region, &all, *command);
 	VEC_EACH (program, &lineup->rest)
-		VEC_PUSH(lineup->study->arena, &all, *program);
+		VEC_PUSH(lineup->study->region, &all, *program);
 	return all;
 }
 
@@ -284,29 +285,29 @@ const struct build_list *lineup_builds_for(const struct lineup *lineup,
 static struct step *place_subject(const struct lineup *lineup, struct subject *subject,
                                   const char *folder, const char *name)
 {
-	struct arena *arena = lineup->study->arena;
+	struct region *region = lineup->study->region;
 	const char *run_in = lineup->study->settings->run_in;
 	struct step step = {};
 
-	subject->folder = run_in ? run_in : path_join(arena, lineup->stage, STAGE_SCRATCH);
+	subject->folder = run_in ? run_in : path_join(region, lineup->stage, STAGE_SCRATCH);
 	if (lineup->portable) {
 		subject->folder = STAGE_SCRATCH;
-		folder = path_join(arena, "..", path_base(folder));
+		folder = path_join(region, "..", path_base(folder));
 	}
-	WORDS_ADD(arena, &subject->environment, arena_printf(arena, "PATH=%s:" SYSTEM_PATH, folder),
-	          "HOME=/");
-	step.path = path_join(arena, folder, name);
-	words_add(arena, &step.argv, step.path);
-	VEC_PUSH(arena, &subject->steps, step);
+	WORDS_ADD(region, &subject->environment,
+	          region_printf(region, "PATH=%s:" SYSTEM_PATH, folder), "HOME=/");
+	step.path = path_join(region, folder, name);
+	words_add(region, &step.argv, step.path);
+	VEC_PUSH(region, &subject->steps, step);
 	return subject->steps.items;
 }
 
 bool lineup_subject(const struct lineup *lineup, const struct build *build,
                     const struct bench_command *command, struct subject *subject)
 {
-	struct arena *arena = lineup->study->arena;
+	struct region *region = lineup->study->region;
 	const char *name = command->argv.items[0];
-	const struct entry *entry = build_find(build, name);
+	const struct build_entry *entry = build_find(build, name);
 
 	if (!entry)
 		return false;
@@ -319,8 +320,8 @@ bool lineup_subject(const struct lineup *lineup, const struct build *build,
 	struct step *step = place_subject(lineup, subject, build->folder,
 	                                  entry->wrapped ? entry->wrapped : name);
 	if (entry->wrapped)
-		words_add_all(arena, &step->argv, &entry->name->args);
-	words_add_list(arena, &step->argv, command->argv.items + 1);
+		words_add_all(region, &step->argv, &entry->name->args);
+	words_add_list(region, &step->argv, command->argv.items + 1);
 	return true;
 }
 
@@ -332,7 +333,7 @@ void lineup_add_subjects(const struct lineup *lineup, const struct command_list 
 	VEC_EACH (command, commands)
 		VEC_EACH (build, lineup_builds_for(lineup, command))
 			if (lineup_subject(lineup, build, command, &subject))
-				VEC_PUSH(lineup->study->arena, &trial->subjects, subject);
+				VEC_PUSH(lineup->study->region, &trial->subjects, subject);
 }
 
 bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const char *file,
@@ -340,14 +341,14 @@ bool lineup_add_program(const struct lineup *lineup, struct trial *trial, const 
 {
 	const struct study *study = lineup->study;
 	struct subject subject = *labels;
-	const char *staged = file ? stage_file(study->arena, study->diag, lineup->stage, file,
+	const char *staged = file ? stage_file(study->region, study->diag, lineup->stage, file,
 	                                       FLOOR, path_base(file))
 	                          : nullptr;
 
 	if (!staged)
 		return false;
-	place_subject(lineup, &subject, path_folder(study->arena, staged), path_base(staged));
-	VEC_PUSH(study->arena, &trial->subjects, subject);
+	place_subject(lineup, &subject, path_folder(study->region, staged), path_base(staged));
+	VEC_PUSH(study->region, &trial->subjects, subject);
 	return true;
 }
 
@@ -355,10 +356,10 @@ const char *lineup_floor(const struct lineup *lineup, const char *name, const st
 {
 	struct words all = {};
 
-	WORDS_ADD(lineup->study->arena, &all, "-static", "-nostdlib", "-fno-stack-protector",
+	WORDS_ADD(lineup->study->region, &all, "-static", "-nostdlib", "-fno-stack-protector",
 	          "-fno-unwind-tables", "-fno-asynchronous-unwind-tables",
 	          "-Wl,-z,noseparate-code");
-	words_add_all(lineup->study->arena, &all, flags);
+	words_add_all(lineup->study->region, &all, flags);
 	return maker_compile(&lineup->maker, maker_path(&lineup->maker, "parts", name),
 	                     LIST_OF("floor.c"), all.items);
 }

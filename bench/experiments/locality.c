@@ -5,7 +5,7 @@
 #include "experiments/locality.h"
 
 #include "base/file.h"
-#include "elf/address_map.h"
+#include "experiments/address_map.h"
 #include "experiments/experiments.h"
 #include "trace/control.h"
 #include "trace/faults.h"
@@ -29,8 +29,8 @@ struct locality {
 };
 
 /* One run of one command. */
-struct run {
-	struct arena *arena;
+struct traced_run {
+	struct region *region;
 	const struct subject *subject;
 	const struct address_map *symbols;
 	struct tracee *tracee;
@@ -40,7 +40,7 @@ struct run {
 	bool watched, split;
 };
 
-static const struct mapping *mapping_at(const struct run *run, uint64_t address)
+static const struct mapping *mapping_at(const struct traced_run *run, uint64_t address)
 {
 	VEC_EACH (mapping, &run->mappings)
 		if (address >= mapping->start && address < mapping->end)
@@ -48,10 +48,10 @@ static const struct mapping *mapping_at(const struct run *run, uint64_t address)
 	return nullptr;
 }
 
-static const char *describe(const struct run *run, uint64_t address)
+static const char *describe(const struct traced_run *run, uint64_t address)
 {
 	const struct mapping *mapping = mapping_at(run, address);
-	const char *name = address_map_name(run->arena, run->symbols, address - run->bias);
+	const char *name = address_map_name(run->region, run->symbols, address - run->bias);
 
 	if (name)
 		return name;
@@ -60,7 +60,7 @@ static const char *describe(const struct run *run, uint64_t address)
 	return *mapping->name ? path_base(mapping->name) : "[anonymous]";
 }
 
-static bool split_program(struct run *run)
+static bool split_program(struct traced_run *run)
 {
 	struct mappings mappings = space_mappings(run->tracee);
 
@@ -72,17 +72,17 @@ static bool split_program(struct run *run)
 }
 
 /* Leaves the tracee stopped at its last moment. */
-static bool trace(struct locality *locality, struct run *run, bool split)
+static bool trace(struct locality *locality, struct traced_run *run, bool split)
 {
 	const struct study *study = locality->study;
 
-	run->tracee = tracee_start(run->arena, study->diag, run->subject, study_timeout(study));
+	run->tracee = tracee_start(run->region, study->diag, run->subject, study_timeout(study));
 	if (!run->tracee)
 		return false;
 	run->watched = faults_watch(run->tracee, &run->faults);
 	if (!run->watched)
-		locality->fault_limit = arena_printf(
-			study->arena,
+		locality->fault_limit = region_printf(
+			study->region,
 			"The faults' symbols are skipped: perf_event_open failed (%m). It "
 			"needs root, or kernel.perf_event_paranoid at 2 or less.");
 	if (!tracee_exec(run->tracee))
@@ -93,7 +93,9 @@ static bool trace(struct locality *locality, struct run *run, bool split)
 		return false;
 	faults_collect(run->tracee, &run->faults, false);
 	run->mappings = space_mappings(run->tracee);
-	run->bias = run->symbols->dynamic ? space_entry(run->tracee) - run->symbols->entry : 0;
+	run->bias = run->symbols->executable->interpreter
+	                    ? space_entry(run->tracee) - run->symbols->executable->entry
+	                    : 0;
 	if (run->watched && run->faults.user_only)
 		locality->fault_limit =
 			"Faults inside system calls are left out: seeing them needs root, "
@@ -103,7 +105,7 @@ static bool trace(struct locality *locality, struct run *run, bool split)
 	return true;
 }
 
-static void start_row(struct table *table, const struct run *run)
+static void start_row(struct table *table, const struct traced_run *run)
 {
 	table_row(table);
 	table_text(table, "command", run->subject->name);
@@ -116,7 +118,7 @@ static double file_offset(const struct mapping *mapping, uint64_t address)
 	                                      : NAN;
 }
 
-static void add_fault(struct table *table, const struct run *run, const struct fault *fault,
+static void add_fault(struct table *table, const struct traced_run *run, const struct fault *fault,
                       uint64_t page)
 {
 	const struct mapping *mapping = mapping_at(run, fault->address);
@@ -135,10 +137,10 @@ static void add_fault(struct table *table, const struct run *run, const struct f
 }
 
 /* Adds the run's page map and fills in its row of the summary. */
-static void add_pages(struct locality *locality, const struct run *run, size_t file_pages)
+static void add_pages(struct locality *locality, const struct traced_run *run, size_t file_pages)
 {
 	json_t *read = json_array(), *written = json_array();
-	char *states = arena_alloc(run->arena, file_pages, 1);
+	char *states = region_alloc(run->region, file_pages, 1);
 	size_t windows = 0, per_window = fmax(1, (double)WINDOW_BYTES / locality->page);
 	bool seen = run->split;
 
@@ -176,7 +178,7 @@ static void add_pages(struct locality *locality, const struct run *run, size_t f
 	json_decref(map);
 }
 
-static bool study_run(struct locality *locality, struct run *run, bool is_first_build)
+static bool study_run(struct locality *locality, struct traced_run *run, bool is_first_build)
 {
 	struct stat status;
 
@@ -199,13 +201,13 @@ static bool study_run(struct locality *locality, struct run *run, bool is_first_
 }
 
 static const struct address_map *symbols_of(struct locality *locality, const struct build *build,
-                                            const struct entry *entry)
+                                            const struct build_entry *entry)
 {
 	const struct study *study = locality->study;
-	void **slot = map_slot(study->arena, &locality->maps, entry->file, strlen(entry->file));
+	void **slot = map_slot(study->region, &locality->maps, entry->file, strlen(entry->file));
 
 	if (!*slot)
-		*slot = address_map_read(study->arena, study->diag,
+		*slot = address_map_read(study->region, study->diag,
 		                         build_twin(&locality->lineup->maker, build, entry));
 	return *slot;
 }
@@ -221,13 +223,13 @@ static bool study_command(struct locality *locality, const struct bench_command 
 		    !lineup_subject(locality->lineup, build, command, &subject))
 			continue;
 		if (command->stopped)
-			subject.name =
-				arena_printf(locality->study->arena, "%s (to main)", subject.name);
-		struct run run = { .arena = arena_new(), .subject = &subject };
+			subject.name = region_printf(locality->study->region, "%s (to main)",
+			                             subject.name);
+		struct traced_run run = { .region = region_new(), .subject = &subject };
 		run.symbols =
 			symbols_of(locality, build, build_find(build, command->argv.items[0]));
 		bool ok = run.symbols && study_run(locality, &run, build == builds->items);
-		arena_free(run.arena);
+		region_free(run.region);
 		if (!ok)
 			return false;
 	}

@@ -38,13 +38,13 @@ static bool follow(struct tracee *tracee, double *figures)
 			return false;
 		if (event != AT_CALL || !may_release_memory(tracee->call.entry.nr))
 			continue;
-		struct arena *lasting = tracee->arena;
-		tracee->arena = arena_new();
+		struct region *lasting = tracee->region;
+		tracee->region = region_new();
 		struct dirt before = space_dirt(tracee);
 		event = tracee_next(tracee);
 		struct dirt after = space_dirt(tracee);
-		arena_free(tracee->arena);
-		tracee->arena = lasting;
+		region_free(tracee->region);
+		tracee->region = lasting;
 		if (event == AT_FAILURE)
 			return false;
 		figures[DIRTY] = fmax(figures[DIRTY], before.copied + before.zeroed);
@@ -80,9 +80,9 @@ static bool measure(const struct study *study, const struct subject *subject, st
 	bool ok = true;
 
 	for (long run = 0; ok && run < (runs == AUTOMATIC ? DEFAULT_RUNS : runs); run++) {
-		struct arena *arena = arena_new();
+		struct region *region = region_new();
 		struct tracee *tracee =
-			tracee_start(arena, study->diag, subject, study_timeout(study));
+			tracee_start(region, study->diag, subject, study_timeout(study));
 		struct usage usage = { .runs = 1 };
 
 		ok = tracee && tracee_exec(tracee) && follow(tracee, usage.figures);
@@ -90,7 +90,7 @@ static bool measure(const struct study *study, const struct subject *subject, st
 			take_stock(tracee, usage.figures);
 		ok = ok && tracee_finish(tracee);
 		add_usage(sum, &usage);
-		arena_free(arena);
+		region_free(region);
 	}
 	return ok;
 }
@@ -105,20 +105,20 @@ static bool study_group(const struct lineup *lineup, const struct command_list *
                         const char *id, const char *what)
 {
 	const struct study *study = lineup->study;
-	struct arena *arena = study->arena;
+	struct region *region = study->region;
 
 	if (!commands->count)
 		return true;
 	const struct build_list *builds = lineup_builds_for(lineup, commands->items);
-	struct usage *sums = ARENA_ARRAY(arena, struct usage, builds->count);
+	struct usage *sums = REGION_ARRAY(region, struct usage, builds->count);
 	struct table summary =
-		table_new(study->result, arena_printf(arena, "%s.memory", id),
-	                  arena_printf(arena, "%s: mean for one process alone", what));
-	struct table dirty = table_new(study->result, arena_printf(arena, "%s.dirty", id),
-	                               arena_printf(arena, "%s: most private dirty pages", what));
+		table_new(study->result, region_printf(region, "%s.memory", id),
+	                  region_printf(region, "%s: mean for one process alone", what));
+	struct table dirty = table_new(study->result, region_printf(region, "%s.dirty", id),
+	                               region_printf(region, "%s: most private dirty pages", what));
 	struct table details =
-		table_new(study->result, arena_printf(arena, "%s.memory-details", id),
-	                  arena_printf(arena, "%s: every process", what));
+		table_new(study->result, region_printf(region, "%s.memory-details", id),
+	                  region_printf(region, "%s: every process", what));
 	table_is_detail(&details);
 
 	VEC_EACH (command, commands) {
@@ -155,20 +155,20 @@ static bool add_resident(const struct lineup *lineup, const struct build *build,
                          const struct command_list *commands, struct table *table)
 {
 	const struct study *study = lineup->study;
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	VEC(struct tracee *) held = {};
 	struct usage total = {};
 	bool ok = true;
 
 	VEC_EACH (command, commands) {
-		struct subject *subject = ARENA_NEW(arena, struct subject);
+		struct subject *subject = REGION_NEW(region, struct subject);
 
 		if (!ok || !lineup_subject(lineup, build, command, subject))
 			continue;
 		struct tracee *tracee =
-			tracee_start(arena, study->diag, subject, study_timeout(study));
+			tracee_start(region, study->diag, subject, study_timeout(study));
 		ok = tracee && tracee_exec(tracee) && tracee_run_until_leaving(tracee);
-		VEC_PUSH(arena, &held, tracee);
+		VEC_PUSH(region, &held, tracee);
 	}
 	for (size_t i = 0; ok && i < held.count; i++) {
 		struct usage usage = { .runs = 1 };
@@ -178,7 +178,7 @@ static bool add_resident(const struct lineup *lineup, const struct build *build,
 	}
 	for (size_t i = 0; ok && i < held.count; i++)
 		ok = tracee_finish(held.items[i]);
-	arena_free(arena);
+	region_free(region);
 
 	double private_kib = total.figures[DIRTY] * sysconf(_SC_PAGESIZE) / 1024;
 	table_row(table);

@@ -21,12 +21,12 @@ struct course {
 };
 
 /* What a program of one build took in each run. */
-struct record {
+struct phase_record {
 	struct samples us[PHASES], tracing_us;
 	struct course last;
 };
 
-static const char *call_name(struct arena *arena, uint64_t number)
+static const char *call_name(struct region *region, uint64_t number)
 {
 #define CALL(name)                                                                                 \
 	{                                                                                          \
@@ -72,7 +72,7 @@ static const char *call_name(struct arena *arena, uint64_t number)
 	for (size_t i = 0; i < COUNT_OF(calls); i++)
 		if (calls[i].number == number)
 			return calls[i].name;
-	return arena_printf(arena, "call-%llu", (unsigned long long)number);
+	return region_printf(region, "call-%llu", (unsigned long long)number);
 }
 
 static void charge(struct course *course, enum phase phase, const struct tracee *tracee, int stops)
@@ -82,7 +82,7 @@ static void charge(struct course *course, enum phase phase, const struct tracee 
 }
 
 /* A stopped build's exit is its main. A dynamic program's own entry point ends the loading. */
-static bool follow(struct arena *arena, struct tracee *tracee, struct course *course)
+static bool follow(struct region *region, struct tracee *tracee, struct course *course)
 {
 	struct breakpoint entry = {};
 	enum phase phase = LIBC;
@@ -103,8 +103,8 @@ static bool follow(struct arena *arena, struct tracee *tracee, struct course *co
 		    (event == AT_CALL && tracee->call.entry.nr == SYS_exit_group))
 			return tracee_finish(tracee);
 		if (event == AT_CALL)
-			words_add(arena, &course->calls[phase],
-			          call_name(arena, tracee->call.entry.nr));
+			words_add(region, &course->calls[phase],
+			          call_name(region, tracee->call.entry.nr));
 		if (event == AT_TRAP) {
 			control_remove_breakpoint(tracee, entry);
 			phase = LIBC;
@@ -114,29 +114,29 @@ static bool follow(struct arena *arena, struct tracee *tracee, struct course *co
 }
 
 static bool trace_once(const struct study *study, const struct subject *subject,
-                       struct record *record, struct samples *stop_us)
+                       struct phase_record *record, struct samples *stop_us)
 {
-	struct arena *scratch = arena_new();
+	struct region *scratch = region_new();
 	struct tracee *tracee = tracee_start(scratch, study->diag, subject, study_timeout(study));
 
 	record->last = (struct course){};
-	bool ok = tracee && follow(study->arena, tracee, &record->last);
+	bool ok = tracee && follow(study->region, tracee, &record->last);
 	for (int phase = 0; ok && phase < PHASES; phase++)
-		VEC_PUSH(study->arena, &record->us[phase], record->last.us[phase]);
-	VEC_PUSH(study->arena, &record->tracing_us, record->last.tracing_us);
-	VEC_PUSH(study->arena, stop_us, ok ? tracee->stop_us : 0);
-	arena_free(scratch);
+		VEC_PUSH(study->region, &record->us[phase], record->last.us[phase]);
+	VEC_PUSH(study->region, &record->tracing_us, record->last.tracing_us);
+	VEC_PUSH(study->region, stop_us, ok ? tracee->stop_us : 0);
+	region_free(scratch);
 	return ok;
 }
 
 /* Adds a row of the means over the programs of one build, or of one program if name is given. */
 static void add_row(const struct study *study, struct table *table, const struct trial *trial,
-                    const struct record *records, const char *build, const char *name)
+                    const struct phase_record *records, const char *build, const char *name)
 {
 	double us[PHASES] = {}, calls[PHASES] = {}, tracing = 0, untraced = 0, count = 0;
 
 	VEC_EACH (subject, &trial->subjects) {
-		const struct record *record = &records[subject - trial->subjects.items];
+		const struct phase_record *record = &records[subject - trial->subjects.items];
 
 		if (subject->build != build || (name && subject->name != name))
 			continue;
@@ -159,21 +159,21 @@ static void add_row(const struct study *study, struct table *table, const struct
 	for (int phase = LIBRARIES; phase < PHASES; phase++)
 		table_number(
 			table,
-			arena_printf(study->arena, "%s calls", phase == LIBC ? "libc" : "loader"),
+			region_printf(study->region, "%s calls", phase == LIBC ? "libc" : "loader"),
 			1, calls[phase] / count);
 	table_number(table, "tracing", 1, tracing / count);
 	table_number(table, "untraced, with fork and exit", 1, untraced / count);
 }
 
 static void add_tables(const struct lineup *lineup, const struct trial *trial,
-                       const struct record *records)
+                       const struct phase_record *records)
 {
 	const struct study *study = lineup->study;
 	struct table summary = table_new(study->result, "phases",
 	                                 "Microseconds from execve to main: mean of the programs");
 	struct table calls = table_new(study->result, "calls",
-	                               arena_printf(study->arena, "The calls of %s before main",
-	                                            trial->subjects.items->name));
+	                               region_printf(study->region, "The calls of %s before main",
+	                                             trial->subjects.items->name));
 	struct table details = table_new(study->result, "phase-details", "Each program's phases");
 
 	table_is_detail(&details);
@@ -191,7 +191,7 @@ static void add_tables(const struct lineup *lineup, const struct trial *trial,
 			table_text(&calls, "build", subject->build);
 			table_text(&calls, "phase", phase_names[phase]);
 			table_text(&calls, "calls",
-			           words_join(study->arena, &course->calls[phase], " "));
+			           words_join(study->region, &course->calls[phase], " "));
 		}
 	}
 }
@@ -218,10 +218,11 @@ bool experiment_phases(const struct study *study)
 	if (!lineup || !lineup_make(lineup, USUAL_BUILDS, true))
 		return false;
 	lineup_add_subjects(lineup, &lineup->programs, &trial);
-	if (!trial_run(study->arena, study->diag, &trial))
+	if (!trial_run(study->region, study->diag, &trial))
 		return false;
 
-	struct record *records = ARENA_ARRAY(study->arena, struct record, trial.subjects.count);
+	struct phase_record *records =
+		REGION_ARRAY(study->region, struct phase_record, trial.subjects.count);
 	size_t rounds = trial.subjects.items->samples[WALL].count;
 	stay_on_one_processor(trial.timing.cpu);
 	for (size_t round = 0; round < rounds; round++) {

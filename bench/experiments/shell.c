@@ -22,7 +22,7 @@ struct loops {
 static bool subject_of(const struct lineup *lineup, const struct build *build, const char *text,
                        struct subject *subject)
 {
-	struct bench_command command = { text, words_split(lineup->study->arena, text), false };
+	struct bench_command command = { text, words_split(lineup->study->region, text), false };
 
 	return lineup_subject(lineup, build, &command, subject);
 }
@@ -30,31 +30,31 @@ static bool subject_of(const struct lineup *lineup, const struct build *build, c
 static const char *pairing(const struct loops *loops, const struct build *shell,
                            const struct build *build)
 {
-	return arena_printf(loops->lineup->study->arena, "%s sh%s%s", shell->name,
-	                    build ? ", " : "", build ? build->name : "");
+	return region_printf(loops->lineup->study->region, "%s sh%s%s", shell->name,
+	                     build ? ", " : "", build ? build->name : "");
 }
 
 /* The loop's body gets the command as "$@": a path, so never one of the shell's built-ins. */
 static void add_loop(struct loops *loops, const struct build *shell, const struct build *build,
                      const char *name, const char *body)
 {
-	struct arena *arena = loops->lineup->study->arena;
+	struct region *region = loops->lineup->study->region;
 	struct subject loop, inner = {};
 
 	if (!subject_of(loops->lineup, shell, "sh -c", &loop) ||
 	    (build && !subject_of(loops->lineup, build, name, &inner)))
 		return;
 	struct words *argv = &loop.steps.items->argv;
-	WORDS_ADD(arena, argv,
-	          arena_printf(arena,
-	                       "i=0; while [ $i -lt %ld ]; do %s || exit; i=$((i + 1)); done",
-	                       loops->count, body),
+	WORDS_ADD(region, argv,
+	          region_printf(region,
+	                        "i=0; while [ $i -lt %ld ]; do %s || exit; i=$((i + 1)); done",
+	                        loops->count, body),
 	          "sh");
 	if (build)
-		words_add_all(arena, argv, &inner.steps.items->argv);
+		words_add_all(region, argv, &inner.steps.items->argv);
 	loop.name = name;
 	loop.build = pairing(loops, shell, build);
-	VEC_PUSH(arena, &loops->trial.subjects, loop);
+	VEC_PUSH(region, &loops->trial.subjects, loop);
 }
 
 static double median_of(const struct loops *loops, const char *name, const struct build *shell,
@@ -70,10 +70,10 @@ static void add_matrix(const struct loops *loops, enum metric metric, const char
 {
 	const struct study *study = loops->lineup->study;
 	struct table table = table_new(
-		study->result, arena_printf(study->arena, "shell.%s", kind),
-		arena_printf(study->arena,
-	                     "Milliseconds of %s time for %ld runs, by the command's build", kind,
-	                     loops->count));
+		study->result, region_printf(study->region, "shell.%s", kind),
+		region_printf(study->region,
+	                      "Milliseconds of %s time for %ld runs, by the command's build", kind,
+	                      loops->count));
 
 	for (size_t i = 0; i < COUNT_OF(loop_commands); i++) {
 		VEC_EACH (shell, &loops->lineup->real) {
@@ -98,7 +98,8 @@ static void add_matrix(const struct loops *loops, enum metric metric, const char
 
 static bool add_size(const struct study *study, const struct subject *idle, struct table *table)
 {
-	struct tracee *tracee = tracee_start(study->arena, study->diag, idle, study_timeout(study));
+	struct tracee *tracee =
+		tracee_start(study->region, study->diag, idle, study_timeout(study));
 
 	if (!tracee || !tracee_exec(tracee) || !tracee_run_until_leaving(tracee))
 		return false;
@@ -157,11 +158,11 @@ bool experiment_shell(const struct study *study)
 		diag_note(study->diag, "to give a shell that name: ln dash sh");
 		return false;
 	}
-	if (!trial_run(study->arena, study->diag, &loops.trial))
+	if (!trial_run(study->region, study->diag, &loops.trial))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(loop_commands); i++)
 		if (!build_find(lineup->real.items,
-		                words_split(study->arena, loop_commands[i]).items[0]))
+		                words_split(study->region, loop_commands[i]).items[0]))
 			result_note(study->result, "'%s' is skipped: the config lacks it.",
 			            loop_commands[i]);
 	add_matrix(&loops, WALL, "real");

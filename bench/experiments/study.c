@@ -28,7 +28,7 @@ double study_timeout(const struct study *study)
 
 int study_status(const struct study *study, const char *name)
 {
-	const char *prefix = arena_printf(study->arena, "%s=", path_base(name));
+	const char *prefix = region_printf(study->region, "%s=", path_base(name));
 	const char *general = "0", *own = nullptr;
 
 	VEC_EACH (entry, &study->settings->statuses) {
@@ -69,7 +69,7 @@ bool study_split(const struct study *study, const char *command, struct words *a
 {
 	bool closed;
 
-	*argv = words_split_checked(study->arena, command, &closed);
+	*argv = words_split_checked(study->region, command, &closed);
 	if (!closed)
 		return diag_error(study->diag, NOWHERE, "a quote is not closed in: %s", command);
 	return argv->count || diag_error(study->diag, NOWHERE, "a command is empty");

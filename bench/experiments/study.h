@@ -30,7 +30,7 @@ struct settings {
 };
 
 struct study {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	const struct settings *settings;
 	struct result *result;

@@ -59,7 +59,7 @@ static bool time_group(const struct lineup *lineup, const struct command_list *c
 		return false;
 	if (!trial.subjects.count)
 		return true;
-	if (!trial_run(study->arena, study->diag, &trial))
+	if (!trial_run(study->region, study->diag, &trial))
 		return false;
 	add_results(study, &trial, commands->items->stopped ? TO_MAIN : COMMANDS);
 	return true;
@@ -94,7 +94,7 @@ static bool add_runner(const struct lineup *lineup)
 		LIST_OF("-static", "-D_GNU_SOURCE", "-D_FILE_OFFSET_BITS=64", "-Wl,--gc-sections"));
 
 	return runner &&
-	       stage_file(maker->arena, maker->diag, lineup->stage, runner, ".", "runner");
+	       stage_file(maker->region, maker->diag, lineup->stage, runner, ".", "runner");
 }
 
 /* What the analysis cannot learn from the board travels in the plan. */
@@ -105,7 +105,7 @@ static const char *context_of(const struct study *study)
 	json_object_del(study->result->facts, "file system");
 
 	char *text = json_dumps(study->result->root, JSON_COMPACT);
-	arena_defer(study->arena, free, text);
+	region_defer(study->region, free, text);
 	return text;
 }
 
@@ -121,7 +121,7 @@ static bool clear_destination(const struct study *study, const char *folder)
 
 bool experiment_export(const struct study *study)
 {
-	struct arena *arena = study->arena;
+	struct region *region = study->region;
 	const char *folder = study->settings->operands.items[1];
 	struct trial trial = study_trial(study, EXPORT_SECONDS, LEAST_ROUNDS, MOST_ROUNDS);
 	mode_t mask = umask(0);
@@ -129,14 +129,15 @@ bool experiment_export(const struct study *study)
 	umask(mask);
 	if (!clear_destination(study, folder))
 		return false;
-	struct lineup *lineup = make_builds(study, path_folder(arena, folder));
+	struct lineup *lineup = make_builds(study, path_folder(region, folder));
 	if (!lineup)
 		return false;
 	lineup->portable = true;
 	trial.context = context_of(study);
 	if (!add_group(lineup, &lineup->commands, &trial) ||
 	    !add_group(lineup, &lineup->rest, &trial) || !add_runner(lineup) ||
-	    !trial_write_plan(arena, study->diag, &trial, path_join(arena, lineup->stage, "plan")))
+	    !trial_write_plan(region, study->diag, &trial,
+	                      path_join(region, lineup->stage, "plan")))
 		return false;
 	if (chmod(lineup->stage, 0777 & ~mask) != 0 || rename(lineup->stage, folder) != 0)
 		return diag_error(study->diag, IN_FILE(folder), "cannot export to it: %m");
@@ -154,7 +155,7 @@ bool experiment_analyse(const struct study *study)
 	const char *path = study->settings->operands.items[0];
 	struct trial trial = {};
 
-	if (!trial_read(study->arena, study->diag, &trial, path) ||
+	if (!trial_read(study->region, study->diag, &trial, path) ||
 	    (trial.context && !result_merge(study->result, study->diag, path, trial.context)))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(groups); i++) {
@@ -163,7 +164,7 @@ bool experiment_analyse(const struct study *study)
 		memset(&part.subjects, 0, sizeof(part.subjects));
 		VEC_EACH (subject, &trial.subjects)
 			if (subject->group && strcmp(subject->group, groups[i]) == 0)
-				VEC_PUSH(study->arena, &part.subjects, *subject);
+				VEC_PUSH(study->region, &part.subjects, *subject);
 		if (!part.subjects.count)
 			continue;
 		add_results(study, &part, groups[i]);

@@ -1,6 +1,6 @@
 #include "experiments/tables.h"
 
-#include "elf/address_map.h"
+#include "elf/executable.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,23 +18,23 @@ struct grid {
 
 void footprint_add(struct footprint *footprint, const char *path)
 {
-	struct arena *scratch = arena_new();
+	struct region *scratch = region_new();
 	const char *problem;
 	struct stat status;
 
 	if (stat(path, &status) == 0)
 		footprint->file += status.st_size;
-	const struct address_map *map =
-		executable_open(scratch, path, &problem)
-			? address_map_read(scratch, &(struct diag){ .stream = stderr }, path)
-			: nullptr;
-	for (size_t i = 0; map && i < map->segments.count; i++) {
-		const struct mapped_segment *segment = &map->segments.items[i];
+	const struct executable *executable = executable_open(scratch, path, &problem);
+	for (size_t i = 0; executable && i < executable->segments.count; i++) {
+		const Elf64_Phdr *segment = &executable->segments.items[i];
 
-		*(segment->writable ? &footprint->data : &footprint->text) += segment->file_size;
-		footprint->bss += segment->memory_size - segment->file_size;
+		if (segment->p_type != PT_LOAD)
+			continue;
+		*(segment->p_flags & PF_W ? &footprint->data : &footprint->text) +=
+			segment->p_filesz;
+		footprint->bss += segment->p_memsz - segment->p_filesz;
 	}
-	arena_free(scratch);
+	region_free(scratch);
 }
 
 void tables_add_sizes(const struct lineup *lineup)
@@ -116,7 +116,7 @@ void tables_add_ratio(const struct study *study, struct table *table, const stru
 
 static const char *key_of(const struct grid *grid, const char *command, const char *build)
 {
-	return arena_printf(grid->study->arena, "%s/%s", build, command);
+	return region_printf(grid->study->region, "%s/%s", build, command);
 }
 
 /* The floor stands in for every command. */
@@ -140,7 +140,7 @@ static struct subject combine(const struct grid *grid, const char *build, const 
 		if (!subject || !at(grid, *command, other))
 			continue;
 		while (times->count < subject->samples[WALL].count)
-			VEC_PUSH(grid->study->arena, times, 0);
+			VEC_PUSH(grid->study->region, times, 0);
 		for (size_t round = 0; round < times->count; round++)
 			times->items[round] += log(subject->samples[WALL].items[round]);
 		count++;
@@ -160,19 +160,19 @@ static void put_overall_ratio(const struct grid *grid, struct table *table, cons
 
 static struct table new_table(const struct grid *grid, const char *id, const char *title)
 {
-	struct arena *arena = grid->study->arena;
+	struct region *region = grid->study->region;
 
-	return table_new(grid->study->result, arena_printf(arena, "%s.%s", grid->group, id),
-	                 arena_printf(arena, "%s: %s", grid->what, title));
+	return table_new(grid->study->result, region_printf(region, "%s.%s", grid->group, id),
+	                 region_printf(region, "%s: %s", grid->what, title));
 }
 
 static void add_summary(const struct grid *grid)
 {
-	struct arena *arena = grid->study->arena;
+	struct region *region = grid->study->region;
 	struct table table =
 		new_table(grid, "summary",
-	                  arena_printf(arena, "geometric mean of the medians, and ratio to %s",
-	                               grid->reference));
+	                  region_printf(region, "geometric mean of the medians, and ratio to %s",
+	                                grid->reference));
 	double floor = grid->floor ? stats_median(&grid->floor->samples[WALL]) : NAN;
 
 	VEC_EACH (build, &grid->builds) {
@@ -183,8 +183,8 @@ static void add_summary(const struct grid *grid)
 
 			if (!subject)
 				continue;
-			VEC_PUSH(arena, &logs, log(stats_median(&subject->samples[WALL])));
-			VEC_PUSH(arena, &faults, stats_median(&subject->samples[MINOR_FAULTS]));
+			VEC_PUSH(region, &logs, log(stats_median(&subject->samples[WALL])));
+			VEC_PUSH(region, &faults, stats_median(&subject->samples[MINOR_FAULTS]));
 		}
 		table_row(&table);
 		table_text(&table, "build", *build);
@@ -232,12 +232,12 @@ static void add_techniques(const struct grid *grid)
 static void add_by_command(const struct grid *grid, enum metric metric)
 {
 	const char *ours = grid->builds.items[0];
-	struct table table = metric == WALL
-	                             ? new_table(grid, "times",
-	                                         arena_printf(grid->study->arena,
-	                                                      "median microseconds, and %s over %s",
-	                                                      ours, grid->reference))
-	                             : new_table(grid, "faults", "median minor faults");
+	struct table table =
+		metric == WALL ? new_table(grid, "times",
+	                                   region_printf(grid->study->region,
+	                                                 "median microseconds, and %s over %s",
+	                                                 ours, grid->reference))
+			       : new_table(grid, "faults", "median minor faults");
 
 	if (grid->study->settings->brief || (metric != WALL && strcmp(grid->group, TO_MAIN) == 0))
 		table_is_detail(&table);
@@ -294,18 +294,18 @@ void tables_add_times(const struct study *study, const struct trial *trial, cons
 			grid.floor = subject;
 			continue;
 		}
-		map_put(study->arena, &grid.subjects, key_of(&grid, subject->name, subject->build),
+		map_put(study->region, &grid.subjects, key_of(&grid, subject->name, subject->build),
 		        subject);
-		if (map_number(study->arena, &commands, subject->name, strlen(subject->name)) ==
+		if (map_number(study->region, &commands, subject->name, strlen(subject->name)) ==
 		    grid.commands.count)
-			words_add(study->arena, &grid.commands, subject->name);
+			words_add(study->region, &grid.commands, subject->name);
 		if (!words_contain(&grid.builds, subject->build))
-			words_add(study->arena, &grid.builds, subject->build);
+			words_add(study->region, &grid.builds, subject->build);
 	}
 	if (!grid.commands.count)
 		return;
 	if (grid.floor)
-		words_add(study->arena, &grid.builds, FLOOR);
+		words_add(study->region, &grid.builds, FLOOR);
 	study_state_confidence(study);
 	add_summary(&grid);
 	add_techniques(&grid);

@@ -21,18 +21,18 @@ static const struct {
 
 static bool read_columns(struct diag *diag, double *values)
 {
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	const char *text = "";
 
 	for (size_t i = 0; text && i < COUNT_OF(columns); i++) {
 		if (i == 0 || strcmp(columns[i].file, columns[i - 1].file) != 0)
-			text = file_read(arena, columns[i].file, SIZE_MAX, nullptr);
+			text = file_read(region, columns[i].file, SIZE_MAX, nullptr);
 		if (text)
 			values[i] = space_field(text, columns[i].field);
 		else
 			diag_error(diag, IN_FILE(columns[i].file), "cannot read: %m");
 	}
-	arena_free(arena);
+	region_free(region);
 	return text != nullptr;
 }
 

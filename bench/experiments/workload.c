@@ -44,25 +44,26 @@ static bool use_preset(struct workload *workload)
 {
 	const struct study *study = workload->lineup->study;
 	const struct settings *settings = study->settings;
-	struct arena *arena = study->arena;
+	struct region *region = study->region;
 	const char *script = maker_source(&workload->lineup->maker, "workload.sh");
 	const char *loops =
-		arena_printf(arena, "%ld", settings->loops ? settings->loops : DEFAULT_LOOPS);
-	struct process set_up = { .log = path_join(arena, workload->lineup->maker.folder,
+		region_printf(region, "%ld", settings->loops ? settings->loops : DEFAULT_LOOPS);
+	struct process set_up = { .log = path_join(region, workload->lineup->maker.folder,
 		                                   "preset.log") };
 
 	workload->is_script = true;
 	workload->status = study_status(study, settings->preset);
 	workload->name = strcmp(settings->preset, "cc") == 0
-	                         ? arena_printf(arena, "%s times cc -c null.c", loops)
+	                         ? region_printf(region, "%s times cc -c null.c", loops)
 	                         : settings->preset;
-	workload->folder = set_up.folder = path_join(arena, workload->lineup->stage, STAGE_SCRATCH);
-	WORDS_ADD(arena, &workload->argv, script, settings->preset, "run", loops);
-	WORDS_ADD(arena, &workload->prepare, SYSTEM_SHELL, script, settings->preset, "reset");
-	WORDS_ADD(arena, &set_up.argv, SYSTEM_SHELL, script, settings->preset, "set-up",
-	          settings->source ? path_absolute(arena, settings->source) : nullptr);
+	workload->folder = set_up.folder =
+		path_join(region, workload->lineup->stage, STAGE_SCRATCH);
+	WORDS_ADD(region, &workload->argv, script, settings->preset, "run", loops);
+	WORDS_ADD(region, &workload->prepare, SYSTEM_SHELL, script, settings->preset, "reset");
+	WORDS_ADD(region, &set_up.argv, SYSTEM_SHELL, script, settings->preset, "set-up",
+	          settings->source ? path_absolute(region, settings->source) : nullptr);
 	diag_progress(study->diag, 0, 0, "setting up the workload");
-	return process_run(arena, study->diag, NOWHERE, "setting up the workload", &set_up);
+	return process_run(region, study->diag, NOWHERE, "setting up the workload", &set_up);
 }
 
 static bool is_shell_script(const char *path)
@@ -81,47 +82,47 @@ static bool is_shell_script(const char *path)
 static void use_command(struct workload *workload)
 {
 	const struct settings *settings = workload->lineup->study->settings;
-	struct arena *arena = workload->lineup->study->arena;
+	struct region *region = workload->lineup->study->region;
 	const char *first = settings->operands.items[1];
 	/* A line for the shell is known by its first word. */
 	size_t name_length = strcspn(first, settings->operands.count == 2 ? " \t" : "");
 
 	workload->status =
-		study_status(workload->lineup->study, arena_copy(arena, first, name_length));
+		study_status(workload->lineup->study, region_copy(region, first, name_length));
 	workload->folder = settings->run_in ? settings->run_in : ".";
-	words_add_list(arena, &workload->argv, settings->operands.items + 1);
-	workload->name = words_join(arena, &workload->argv, " ");
+	words_add_list(region, &workload->argv, settings->operands.items + 1);
+	workload->name = words_join(region, &workload->argv, " ");
 	workload->is_script =
-		strchr(first, '/') && is_shell_script(path_join(arena, workload->folder, first));
+		strchr(first, '/') && is_shell_script(path_join(region, workload->folder, first));
 	if (workload->argv.count == 1 && !workload->is_script) {
 		workload->argv = (struct words){};
-		WORDS_ADD(arena, &workload->argv, "-c", first);
+		WORDS_ADD(region, &workload->argv, "-c", first);
 		workload->is_script = true;
 	}
 	if (settings->prepare)
-		WORDS_ADD(arena, &workload->prepare, SYSTEM_SHELL, "-c", settings->prepare);
+		WORDS_ADD(region, &workload->prepare, SYSTEM_SHELL, "-c", settings->prepare);
 }
 
 /* make ignores SHELL in the environment, but not among its flags, where spaces are escaped. */
-static const char *make_flags(struct arena *arena, const char *shell)
+static const char *make_flags(struct region *region, const char *shell)
 {
-	char *rest = arena_strdup(arena, shell);
+	char *rest = region_strdup(region, shell);
 	struct words parts = {};
 
 	while (rest)
-		words_add(arena, &parts, strsep(&rest, " "));
-	return arena_printf(arena, "MAKEFLAGS=SHELL=%s", words_join(arena, &parts, "\\ "));
+		words_add(region, &parts, strsep(&rest, " "));
+	return region_printf(region, "MAKEFLAGS=SHELL=%s", words_join(region, &parts, "\\ "));
 }
 
 static bool add_subject(const struct workload *workload, const struct build *build,
                         struct trial *trial)
 {
 	const struct study *study = workload->lineup->study;
-	struct arena *arena = study->arena;
+	struct region *region = study->region;
 	const char *first = workload->argv.items[0], *search = getenv("PATH"),
 		   *home = getenv("HOME");
 	const char *shell =
-		build_find(build, "sh") ? path_join(arena, build->folder, "sh") : SYSTEM_SHELL;
+		build_find(build, "sh") ? path_join(region, build->folder, "sh") : SYSTEM_SHELL;
 	struct subject subject = { COMMANDS,
 		                   workload->name,
 		                   build->name,
@@ -130,9 +131,9 @@ static bool add_subject(const struct workload *workload, const struct build *bui
 		                   .status = workload->status };
 	struct step step = { .path = workload->is_script ? shell
 		                     : build_find(build, first)
-		                             ? path_join(arena, build->folder, first)
+		                             ? path_join(region, build->folder, first)
 		                     : strchr(first, '/') ? first
-		                                          : process_find(arena, first) };
+		                                          : process_find(region, first) };
 
 	if (!step.path)
 		return diag_error(study->diag, NOWHERE,
@@ -140,29 +141,29 @@ static bool add_subject(const struct workload *workload, const struct build *bui
 	if (!build_find(build, "sh"))
 		result_note(study->result, "The %s build has no sh, so it uses " SYSTEM_SHELL ".",
 		            build->name);
-	WORDS_ADD(arena, &subject.environment,
-	          arena_printf(arena, "PATH=%s:%s", build->folder, search ? search : SYSTEM_PATH),
-	          arena_printf(arena, "HOME=%s", home ? home : "/"),
-	          arena_printf(arena, "SHELL=%s", shell),
-	          arena_printf(arena, "CONFIG_SHELL=%s", shell), make_flags(arena, shell));
+	WORDS_ADD(region, &subject.environment,
+	          region_printf(region, "PATH=%s:%s", build->folder, search ? search : SYSTEM_PATH),
+	          region_printf(region, "HOME=%s", home ? home : "/"),
+	          region_printf(region, "SHELL=%s", shell),
+	          region_printf(region, "CONFIG_SHELL=%s", shell), make_flags(region, shell));
 	/* Cached pages are charged to whoever read them first. */
 	if (workload->cgroup)
 		subject.evict = build->staged_files;
 	if (workload->prepare.count)
-		VEC_PUSH(arena, &subject.steps,
+		VEC_PUSH(region, &subject.steps,
 		         (struct step){ SYSTEM_SHELL, workload->prepare, true });
-	WORDS_ADD(arena, &step.argv, workload->is_script ? shell : nullptr);
-	words_add_all(arena, &step.argv, &workload->argv);
-	VEC_PUSH(arena, &subject.steps, step);
-	VEC_PUSH(arena, &trial->subjects, subject);
+	WORDS_ADD(region, &step.argv, workload->is_script ? shell : nullptr);
+	words_add_all(region, &step.argv, &workload->argv);
+	VEC_PUSH(region, &subject.steps, step);
+	VEC_PUSH(region, &trial->subjects, subject);
 	return true;
 }
 
 static void add_table(const struct study *study, const struct trial *trial)
 {
-	struct table table = table_new(
-		study->result, "workload",
-		arena_printf(study->arena, "Workload '%s': medians", trial->subjects.items->name));
+	struct table table = table_new(study->result, "workload",
+	                               region_printf(study->region, "Workload '%s': medians",
+	                                             trial->subjects.items->name));
 
 	study_state_confidence(study);
 	VEC_EACH (subject, &trial->subjects) {
@@ -188,7 +189,7 @@ bool experiment_workload(const struct study *study)
 
 	if (!check_request(study))
 		return false;
-	if (limit && !(workload.cgroup = cgroup_make(study->arena, limit))) {
+	if (limit && !(workload.cgroup = cgroup_make(study->region, limit))) {
 		result_note(study->result,
 		            "The workload is skipped: a memory limit needs the right to "
 		            "make a cgroup, which root has.");
@@ -207,7 +208,7 @@ bool experiment_workload(const struct study *study)
 	VEC_EACH (build, &lineup->real)
 		if (!add_subject(&workload, build, &trial))
 			return false;
-	if (!trial_run(study->arena, study->diag, &trial))
+	if (!trial_run(study->region, study->diag, &trial))
 		return false;
 	add_table(study, &trial);
 	result_trial(study->result, &trial, "Runs of the workload", false);

@@ -11,19 +11,19 @@ static void close_stream(void *stream)
 	fclose(stream);
 }
 
-bool lines_open(struct arena *arena, struct diag *diag, struct lines *lines, const char *path)
+bool lines_open(struct region *region, struct diag *diag, struct lines *lines, const char *path)
 {
 	*lines = (struct lines){ .stream = fopen(path, "re"), .place = IN_FILE(path) };
 	if (!lines->stream)
 		return diag_error(diag, lines->place, "cannot read: %m");
-	arena_defer(arena, close_stream, lines->stream);
+	region_defer(region, close_stream, lines->stream);
 	return true;
 }
 
-char *lines_next(struct arena *arena, struct lines *lines)
+char *lines_next(struct region *region, struct lines *lines)
 {
 	if (!lines->buffer)
-		lines->buffer = arena_alloc(arena, MAX_LINE, 1);
+		lines->buffer = region_alloc(region, MAX_LINE, 1);
 	/* fgets ends a line that fills the buffer by clearing this byte. */
 	lines->buffer[MAX_LINE - 1] = 1;
 	for (char *line; (line = fgets(lines->buffer, MAX_LINE, lines->stream));) {

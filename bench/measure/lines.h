@@ -10,10 +10,10 @@ struct lines {
 	bool too_long;
 };
 
-/* Reports a file that cannot be opened. The arena closes it. */
-[[nodiscard]] bool lines_open(struct arena *arena, struct diag *diag, struct lines *lines,
+/* Reports a file that cannot be opened. The region closes it. */
+[[nodiscard]] bool lines_open(struct region *region, struct diag *diag, struct lines *lines,
                               const char *path);
 /* The next line, valid until the next call. Null at the end, or at a line past the limit. */
-char *lines_next(struct arena *arena, struct lines *lines);
+char *lines_next(struct region *region, struct lines *lines);
 /* Reports a text that was not read to its end. */
 [[nodiscard]] bool lines_ended_well(struct diag *diag, const struct lines *lines);

@@ -22,7 +22,7 @@ static void put_each(FILE *stream, const char *key, const struct words *values)
 		put(stream, key, *value);
 }
 
-void plan_print(struct arena *arena, const struct trial *trial, FILE *stream)
+void plan_print(struct region *region, const struct trial *trial, FILE *stream)
 {
 	const struct timing *timing = &trial->timing;
 
@@ -33,7 +33,7 @@ void plan_print(struct arena *arena, const struct trial *trial, FILE *stream)
 	put_each(stream, "counter", &timing->counters);
 	put(stream, "context", trial->context);
 	VEC_EACH (subject, &trial->subjects) {
-		put(stream, "subject", subject_label(arena, subject));
+		put(stream, "subject", subject_label(region, subject));
 		put(stream, "group", subject->group);
 		put(stream, "name", subject->name);
 		put(stream, "build", subject->build);
@@ -49,13 +49,13 @@ void plan_print(struct arena *arena, const struct trial *trial, FILE *stream)
 	}
 }
 
-bool trial_write_plan(struct arena *arena, struct diag *diag, const struct trial *trial,
+bool trial_write_plan(struct region *region, struct diag *diag, const struct trial *trial,
                       const char *path)
 {
 	struct output output;
 
-	if (!output_open(arena, diag, &output, path, 0666))
+	if (!output_open(region, diag, &output, path, 0666))
 		return false;
-	plan_print(arena, trial, output.stream);
+	plan_print(region, trial, output.stream);
 	return output_commit(diag, &output);
 }

@@ -4,4 +4,4 @@
 #include "measure/trial.h"
 
 /* Prints the trial in the format of target/runner/plan.h. */
-void plan_print(struct arena *arena, const struct trial *trial, FILE *stream);
+void plan_print(struct region *region, const struct trial *trial, FILE *stream);

@@ -13,8 +13,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct reader {
-	struct arena *arena;
+struct run_reader {
+	struct region *region;
 	struct diag *diag;
 	struct trial *trial;
 	struct lines lines;
@@ -36,7 +36,7 @@ static bool take_numbers(const char *text, double *numbers, size_t count)
 	return !text[strspn(text, " \t")];
 }
 
-static bool take_run(struct reader *reader, const char *text)
+static bool take_run(struct run_reader *reader, const char *text)
 {
 	double numbers[1 + METRIC_COUNT];
 	size_t subjects = reader->trial->subjects.count;
@@ -46,13 +46,13 @@ static bool take_run(struct reader *reader, const char *text)
 		return false;
 	struct subject *subject = &reader->trial->subjects.items[(size_t)numbers[0]];
 	for (int metric = 0; metric < METRIC_COUNT; metric++)
-		VEC_PUSH(reader->arena, &subject->samples[metric], numbers[1 + metric]);
+		VEC_PUSH(reader->region, &subject->samples[metric], numbers[1 + metric]);
 	if (++reader->runs % (subjects * (reader->planned / 100 + 1)) == 0 && !reader->learns_plan)
 		diag_progress(reader->diag, reader->runs / subjects, reader->planned, "rounds");
 	return true;
 }
 
-static bool take_count(struct reader *reader, const char *text)
+static bool take_count(struct run_reader *reader, const char *text)
 {
 	struct trial *trial = reader->trial;
 	double numbers[3];
@@ -61,24 +61,24 @@ static bool take_count(struct reader *reader, const char *text)
 	    numbers[0] >= trial->subjects.count || numbers[1] >= MAX_COUNTERS)
 		return false;
 	struct subject *subject = &trial->subjects.items[(size_t)numbers[0]];
-	VEC_PUSH(reader->arena, &subject->counts[(size_t)numbers[1]], numbers[2]);
+	VEC_PUSH(reader->region, &subject->counts[(size_t)numbers[1]], numbers[2]);
 	return true;
 }
 
-static void take_plan(struct reader *reader, const char *key, const char *value)
+static void take_plan(struct run_reader *reader, const char *key, const char *value)
 {
 	struct trial *trial = reader->trial;
 	struct subject *last =
 		trial->subjects.count ? &trial->subjects.items[trial->subjects.count - 1] : nullptr;
 
 	if (strcmp(key, "subject") == 0)
-		VEC_PUSH(reader->arena, &trial->subjects, (struct subject){ .name = value });
+		VEC_PUSH(reader->region, &trial->subjects, (struct subject){ .name = value });
 	else if (strcmp(key, "seed") == 0)
 		trial->timing.seed = strtol(value, nullptr, 10);
 	else if (strcmp(key, "context") == 0)
 		trial->context = value;
 	else if (strcmp(key, "counter") == 0 && trial->timing.counters.count < MAX_COUNTERS)
-		words_add(reader->arena, &trial->timing.counters, value);
+		words_add(reader->region, &trial->timing.counters, value);
 	else if (last && strcmp(key, "group") == 0)
 		last->group = value;
 	else if (last && strcmp(key, "name") == 0)
@@ -87,9 +87,9 @@ static void take_plan(struct reader *reader, const char *key, const char *value)
 		last->build = value;
 }
 
-static bool take_line(struct reader *reader, char *key)
+static bool take_line(struct run_reader *reader, char *key)
 {
-	struct arena *arena = reader->arena;
+	struct region *region = reader->region;
 	const char *value = plan_split(key);
 
 	if (strcmp(key, "run") == 0)
@@ -101,24 +101,24 @@ static bool take_line(struct reader *reader, char *key)
 	else if (strcmp(key, "end") == 0)
 		reader->ended = true;
 	else if (strcmp(key, "fact") == 0)
-		words_add(arena, &reader->trial->facts, arena_strdup(arena, value));
+		words_add(region, &reader->trial->facts, region_strdup(region, value));
 	else if (strcmp(key, "note") == 0)
-		words_add(arena, &reader->trial->notes, arena_strdup(arena, value));
+		words_add(region, &reader->trial->notes, region_strdup(region, value));
 	else if (reader->learns_plan)
-		take_plan(reader, key, arena_strdup(arena, value));
+		take_plan(reader, key, region_strdup(region, value));
 	return true;
 }
 
-static bool take_lines(struct reader *reader)
+static bool take_lines(struct run_reader *reader)
 {
-	for (char *line; (line = lines_next(reader->arena, &reader->lines));)
+	for (char *line; (line = lines_next(reader->region, &reader->lines));)
 		if (!take_line(reader, line))
 			return diag_error(reader->diag, reader->lines.place,
 			                  "the sample is damaged");
 	return lines_ended_well(reader->diag, &reader->lines);
 }
 
-static bool check_whole(const struct reader *reader)
+static bool check_whole(const struct run_reader *reader)
 {
 	bool whole = reader->ended && reader->runs;
 
@@ -128,13 +128,13 @@ static bool check_whole(const struct reader *reader)
 	                           "samples are missing: the runner did not finish");
 }
 
-bool trial_read(struct arena *arena, struct diag *diag, struct trial *trial, const char *path)
+bool trial_read(struct region *region, struct diag *diag, struct trial *trial, const char *path)
 {
-	struct reader reader = { arena, diag, trial, .learns_plan = true };
+	struct run_reader reader = { region, diag, trial, .learns_plan = true };
 
-	if (!lines_open(arena, diag, &reader.lines, path))
+	if (!lines_open(region, diag, &reader.lines, path))
 		return false;
-	const char *header = lines_next(arena, &reader.lines);
+	const char *header = lines_next(region, &reader.lines);
 	if (!header || strcmp(header, SAMPLES_HEADER) != 0)
 		return diag_error(diag, IN_FILE(path),
 		                  "not a runner's samples, which start with '%s'", SAMPLES_HEADER);
@@ -157,10 +157,10 @@ static pid_t start_runner(const char *runner, int plan, int pipe, int errors)
 	return errno ? -1 : pid;
 }
 
-static void report_failure(struct arena *arena, struct diag *diag, int errors, int status)
+static void report_failure(struct region *region, struct diag *diag, int errors, int status)
 {
-	char *rest =
-		file_read(arena, arena_printf(arena, "/proc/self/fd/%d", errors), 1 << 16, nullptr);
+	char *rest = file_read(region, region_printf(region, "/proc/self/fd/%d", errors), 1 << 16,
+	                       nullptr);
 	const char *first = rest ? strstr(strsep(&rest, "\n"), ": ") : nullptr;
 
 	if (!first) {
@@ -177,10 +177,10 @@ static void report_failure(struct arena *arena, struct diag *diag, int errors, i
 		diag_note(diag, "if that status is expected, give it with --status");
 }
 
-bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial)
+bool trial_run(struct region *region, struct diag *diag, struct trial *trial)
 {
-	const char *runner = arena_printf(arena, "%s/../" BENCH_RUNNER, path_of_tools(arena));
-	struct reader reader = { arena, diag, trial, .lines.place = IN_FILE(runner) };
+	const char *runner = region_printf(region, "%s/../" BENCH_RUNNER, path_of_tools(region));
+	struct run_reader reader = { region, diag, trial, .lines.place = IN_FILE(runner) };
 	FILE *plan = fdopen(memfd_create("plan", MFD_CLOEXEC), "w");
 	int errors = memfd_create("errors", MFD_CLOEXEC), ends[2];
 
@@ -191,7 +191,7 @@ bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial)
 			fclose(plan);
 		return false;
 	}
-	plan_print(arena, trial, plan);
+	plan_print(region, trial, plan);
 	fflush(plan);
 	diag_progress(diag, 0, 0, "warming up");
 	pid_t pid = start_runner(runner, fileno(plan), ends[1], errors);
@@ -204,7 +204,7 @@ bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial)
 	int status = pid > 0 ? process_wait(pid) : 0;
 	diag_progress_end(diag);
 	if (ok && status != 0)
-		report_failure(arena, diag, errors, status);
+		report_failure(region, diag, errors, status);
 	close(errors);
 	return ok && status == 0 && check_whole(&reader);
 }

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-const char *subject_label(struct arena *arena, const struct subject *subject)
+const char *subject_label(struct region *region, const struct subject *subject)
 {
 	if (!subject->build)
 		return subject->name;
-	return arena_printf(arena, "%s: %s", subject->build, subject->name);
+	return region_printf(region, "%s: %s", subject->build, subject->name);
 }
 
 static bool same(const char *one, const char *other)

@@ -49,16 +49,16 @@ struct trial {
 };
 
 /* "BUILD: NAME", or the name alone. */
-const char *subject_label(struct arena *arena, const struct subject *subject);
+const char *subject_label(struct region *region, const struct subject *subject);
 /* Null matches only null. Returns null if there is no such subject. */
 const struct subject *trial_find(const struct trial *trial, const char *group, const char *name,
                                  const char *build);
 
 /* Saves the trial for a runner on another machine. */
-[[nodiscard]] bool trial_write_plan(struct arena *arena, struct diag *diag,
+[[nodiscard]] bool trial_write_plan(struct region *region, struct diag *diag,
                                     const struct trial *trial, const char *path);
 /* Times the subjects on this machine, and fills in their samples. */
-[[nodiscard]] bool trial_run(struct arena *arena, struct diag *diag, struct trial *trial);
+[[nodiscard]] bool trial_run(struct region *region, struct diag *diag, struct trial *trial);
 /* Fills an empty trial from what a runner printed elsewhere. */
-[[nodiscard]] bool trial_read(struct arena *arena, struct diag *diag, struct trial *trial,
+[[nodiscard]] bool trial_read(struct region *region, struct diag *diag, struct trial *trial,
                               const char *path);

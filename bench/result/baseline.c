@@ -13,7 +13,7 @@ struct series {
 
 VEC_NAMED(series_list, struct series);
 
-static struct series_list list_series(struct arena *arena, const struct result *result)
+static struct series_list list_series(struct region *region, const struct result *result)
 {
 	struct series_list list = {};
 
@@ -23,14 +23,14 @@ static struct series_list list_series(struct arena *arena, const struct result *
 
 		VALUE_EACH (series, section, "series") {
 			const char *label = value_text(series, "label");
-			const char *key =
-				arena_printf(arena, "%s\n%s", value_text(section, "title"), label);
-			struct samples times = value_samples(arena, series, metric_names[WALL]);
+			const char *key = region_printf(region, "%s\n%s",
+			                                value_text(section, "title"), label);
+			struct samples times = value_samples(region, series, metric_names[WALL]);
 
 			if (value_is(series, "build", FLOOR))
 				floor = stats_median(&times);
 			else if (times.count)
-				VEC_PUSH(arena, &list, (struct series){ key, label, times, NAN });
+				VEC_PUSH(region, &list, (struct series){ key, label, times, NAN });
 		}
 		for (size_t i = first; i < list.count; i++)
 			list.items[i].floor = floor;
@@ -41,17 +41,17 @@ static struct series_list list_series(struct arena *arena, const struct result *
 int baseline_compare(struct result *result, struct diag *diag, const struct result *saved,
                      const char *path, double confidence, double threshold)
 {
-	struct arena *arena = result->arena;
-	struct series_list before = list_series(arena, saved), now = list_series(arena, result);
-	struct table table = table_new(
-		result, "baseline",
-		arena_printf(arena, "Against %s, with a threshold of %g%%", path, threshold * 100));
+	struct region *region = result->region;
+	struct series_list before = list_series(region, saved), now = list_series(region, result);
+	struct table table = table_new(result, "baseline",
+	                               region_printf(region, "Against %s, with a threshold of %g%%",
+	                                             path, threshold * 100));
 	struct map by_key = {};
 	int regressed = 0, matched = 0;
 	bool scaled = false;
 
 	VEC_EACH (series, &before)
-		map_put(arena, &by_key, series->key, series);
+		map_put(region, &by_key, series->key, series);
 	VEC_EACH (series, &now) {
 		const struct series *old = map_get(&by_key, series->key);
 

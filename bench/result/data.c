@@ -46,8 +46,8 @@ void print_csv(const struct result *result, FILE *stream)
 
 			if (map_get(&seen, name))
 				continue;
-			map_put(result->arena, &seen, name, name);
-			words_add(result->arena, &names, name);
+			map_put(result->region, &seen, name, name);
+			words_add(result->region, &names, name);
 			print_value(stream, json_object_get(column, "name"));
 		}
 	}

@@ -6,12 +6,12 @@
 
 enum { MAX_PAGES = 1 << 20, WINDOWS_PER_LINE = 4 };
 
-const char *page_states(struct arena *arena, const json_t *map, size_t *count)
+const char *page_states(struct region *region, const json_t *map, size_t *count)
 {
 	static const char *const lists[] = { "read", "written" };
 
 	*count = fmax(0, fmin(value_number(map, "pages"), MAX_PAGES));
-	char *states = arena_alloc(arena, *count + 1, 1);
+	char *states = region_alloc(region, *count + 1, 1);
 	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		VALUE_EACH (page, map, lists[i])
 			if ((size_t)json_integer_value(page) < *count)
@@ -24,7 +24,7 @@ size_t pages_in_window(const json_t *section)
 	return fmax(1, WINDOW_BYTES / fmax(1024, value_number(section, "page_size")));
 }
 
-void print_page_maps(struct arena *arena, const json_t *section, FILE *stream)
+void print_page_maps(struct region *region, const json_t *section, FILE *stream)
 {
 	size_t window = pages_in_window(section);
 
@@ -32,7 +32,7 @@ void print_page_maps(struct arena *arena, const json_t *section, FILE *stream)
 	      stream);
 	VALUE_EACH (map, section, "maps") {
 		size_t count, shown = 0;
-		const char *states = page_states(arena, map, &count);
+		const char *states = page_states(region, map, &count);
 
 		fprintf(stream, "%s: %s, of %zu windows", value_text(map, "build"),
 		        value_text(map, "name"), (count + window - 1) / window);

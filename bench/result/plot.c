@@ -49,7 +49,7 @@ static void print_bar(struct span span, const struct samples *samples, FILE *str
 	fprintf(stream, "|%s|\n", line);
 }
 
-void print_plot(struct arena *arena, const json_t *section, FILE *stream)
+void print_plot(struct region *region, const json_t *section, FILE *stream)
 {
 	struct samples sorted[MAX_SERIES];
 	size_t counts[MAX_SERIES][WIDTH] = {}, shown = 0, tallest = 1, beyond = 0;
@@ -58,8 +58,8 @@ void print_plot(struct arena *arena, const json_t *section, FILE *stream)
 	VALUE_EACH (series, section, "series") {
 		if (shown == MAX_SERIES)
 			break;
-		struct samples samples = value_samples(arena, series, metric_names[WALL]);
-		sorted[shown] = stats_sorted(arena, &samples);
+		struct samples samples = value_samples(region, series, metric_names[WALL]);
+		sorted[shown] = stats_sorted(region, &samples);
 		span = span_widen(span, &sorted[shown++]);
 	}
 	for (size_t s = 0; s < shown; s++) {

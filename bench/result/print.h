@@ -19,9 +19,9 @@ void print_svg(const struct result *result, FILE *stream);
 /* The marks of the plot's series, in their order. */
 #define PLOT_MARKS "x+*%#@O"
 /* ministat's plot of a section of samples. */
-void print_plot(struct arena *arena, const json_t *section, FILE *stream);
+void print_plot(struct region *region, const json_t *section, FILE *stream);
 /* A section of page maps, with a character for each page. */
-void print_page_maps(struct arena *arena, const json_t *section, FILE *stream);
+void print_page_maps(struct region *region, const json_t *section, FILE *stream);
 
 /* The times that a plot of these series spans: all but the far ends of their tails. */
 struct span {
@@ -31,5 +31,5 @@ struct span span_widen(struct span span, const struct samples *sorted);
 #define NO_SPAN ((struct span){ INFINITY, -INFINITY })
 
 /* For each page of a map: 0 if untouched, 'r' if only read, 'w' if written. */
-const char *page_states(struct arena *arena, const json_t *map, size_t *count);
+const char *page_states(struct region *region, const json_t *map, size_t *count);
 size_t pages_in_window(const json_t *section);

@@ -11,13 +11,13 @@ const char *const metric_names[METRIC_COUNT] = {
 	"wall_us", "user_us", "system_us", "minor_faults", "major_faults", "peak_kib", "read_kib",
 };
 
-struct result result_new(struct arena *arena)
+struct result result_new(struct region *region)
 {
-	struct result result = { arena, .facts = json_object(), .sections = json_array() };
+	struct result result = { region, .facts = json_object(), .sections = json_array() };
 
 	result.root = json_pack("{ss si so so}", "format", "crunchbench", "version", RESULT_VERSION,
 	                        "facts", result.facts, "sections", result.sections);
-	value_own(arena, result.root);
+	value_own(region, result.root);
 	return result;
 }
 
@@ -29,7 +29,7 @@ bool result_merge(struct result *result, struct diag *diag, const char *path, co
 	if (!saved)
 		return diag_error(diag, ((struct place){ path, error.line > 0 ? error.line : 0 }),
 		                  "not a result saved with --json: %s", error.text);
-	value_own(result->arena, saved);
+	value_own(result->region, saved);
 	if (!value_is(saved, "format", "crunchbench") ||
 	    json_array_extend(result->sections, json_object_get(saved, "sections")) != 0)
 		return diag_error(diag, IN_FILE(path), "not a result saved with --json");
@@ -47,7 +47,7 @@ bool result_merge(struct result *result, struct diag *diag, const char *path, co
 
 bool result_load(struct result *result, struct diag *diag, const char *path)
 {
-	const char *text = file_read(result->arena, path, MAX_RESULT_BYTES, nullptr);
+	const char *text = file_read(result->region, path, MAX_RESULT_BYTES, nullptr);
 
 	if (!text)
 		return diag_error(diag, IN_FILE(path), "cannot read: %m");
@@ -57,16 +57,16 @@ bool result_load(struct result *result, struct diag *diag, const char *path)
 /* A fact that differs between the parts of a result lists each of its values. */
 void result_fact(struct result *result, const char *name, const char *format, ...)
 {
-	struct arena *arena = result->arena;
+	struct region *region = result->region;
 	const char *known = value_text(result->facts, name);
 	va_list args;
 
 	va_start(args, format);
-	const char *text = arena_vprintf(arena, format, args);
+	const char *text = region_vprintf(region, format, args);
 	va_end(args);
-	if (strstr(arena_printf(arena, "; %s; ", known), arena_printf(arena, "; %s; ", text)))
+	if (strstr(region_printf(region, "; %s; ", known), region_printf(region, "; %s; ", text)))
 		return;
-	text = *known ? arena_printf(arena, "%s; %s", known, text) : text;
+	text = *known ? region_printf(region, "%s; %s", known, text) : text;
 	json_object_set_new(result->facts, name, value_of_text(text));
 }
 
@@ -85,7 +85,7 @@ void result_note(struct result *result, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	const char *text = arena_vprintf(result->arena, format, args);
+	const char *text = region_vprintf(result->region, format, args);
 	va_end(args);
 	json_object_set_new(result_section(result, "note", nullptr), "text", value_of_text(text));
 }
@@ -98,10 +98,10 @@ static json_t *value_of_number(double number)
 	                                                     : json_real(number);
 }
 
-static json_t *series_of(struct arena *arena, const struct subject *subject)
+static json_t *series_of(struct region *region, const struct subject *subject)
 {
 	json_t *series =
-		json_pack("{so so so*}", "label", value_of_text(subject_label(arena, subject)),
+		json_pack("{so so so*}", "label", value_of_text(subject_label(region, subject)),
 	                  "name", value_of_text(subject->name), "build",
 	                  subject->build ? value_of_text(subject->build) : nullptr);
 
@@ -122,9 +122,9 @@ void result_trial(struct result *result, const struct trial *trial, const char *
 	json_object_set_new(section, "plotted", json_boolean(plotted));
 	json_object_set_new(section, "series", series);
 	VEC_EACH (subject, &trial->subjects)
-		json_array_append_new(series, series_of(result->arena, subject));
+		json_array_append_new(series, series_of(result->region, subject));
 	VEC_EACH (fact, &trial->facts) {
-		char *text = arena_strdup(result->arena, *fact);
+		char *text = region_strdup(result->region, *fact);
 		const char *name = strsep(&text, "=");
 
 		result_fact(result, name, "%s", text ? text : "");
@@ -203,22 +203,22 @@ double value_number(const json_t *object, const char *key)
 	return json_number_value(json_object_get(object, key));
 }
 
-struct samples value_samples(struct arena *arena, const json_t *object, const char *key)
+struct samples value_samples(struct region *region, const json_t *object, const char *key)
 {
 	struct samples samples = {};
 
 	VALUE_EACH (value, object, key)
 		if (json_is_number(value))
-			VEC_PUSH(arena, &samples, json_number_value(value));
+			VEC_PUSH(region, &samples, json_number_value(value));
 	return samples;
 }
 
-const char *value_cell(struct arena *arena, const json_t *row, const json_t *column)
+const char *value_cell(struct region *region, const json_t *row, const json_t *column)
 {
 	const char *name = value_text(column, "name");
 	int decimals = fmax(0, fmin(value_number(column, "decimals"), MAX_DECIMALS));
 
 	if (json_is_number(json_object_get(row, name)))
-		return arena_printf(arena, "%.*f", decimals, value_number(row, name));
+		return region_printf(region, "%.*f", decimals, value_number(row, name));
 	return value_text(row, name);
 }

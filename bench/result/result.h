@@ -13,8 +13,8 @@
  */
 #pragma once
 
+#include "inspect/value.h"
 #include "measure/trial.h"
-#include "report/value.h"
 
 #include <stdint.h>
 
@@ -23,7 +23,7 @@ enum { RESULT_VERSION = 1, WINDOW_BYTES = 64 << 10 };
 #define FLOOR "floor"
 
 struct result {
-	struct arena *arena;
+	struct region *region;
 	json_t *root, *facts, *sections;
 };
 
@@ -33,7 +33,7 @@ struct table {
 
 extern const char *const metric_names[METRIC_COUNT];
 
-struct result result_new(struct arena *arena);
+struct result result_new(struct region *region);
 /* Adds a saved result's facts and sections. */
 [[nodiscard]] bool result_load(struct result *result, struct diag *diag, const char *path);
 [[nodiscard]] bool result_merge(struct result *result, struct diag *diag, const char *path,
@@ -61,6 +61,6 @@ void table_is_detail(struct table *table);
 
 /* A member as a number, or 0; and the numbers of an array. */
 double value_number(const json_t *object, const char *key);
-struct samples value_samples(struct arena *arena, const json_t *object, const char *key);
+struct samples value_samples(struct region *region, const json_t *object, const char *key);
 /* A table's cell as it is shown. */
-const char *value_cell(struct arena *arena, const json_t *row, const json_t *column);
+const char *value_cell(struct region *region, const json_t *row, const json_t *column);

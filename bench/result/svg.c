@@ -16,9 +16,9 @@ static const char *const colours[] = { "#0072b2", "#e69f00", "#009e73", "#cc79a7
 #define WINDOW_COLOUR "#b9dcf2"
 #define FILE_COLOUR "#eceff1"
 
-const char *markup_escape(struct arena *arena, const char *text)
+const char *markup_escape(struct region *region, const char *text)
 {
-	char *escaped = arena_alloc(arena, strlen(text) + 1, sizeof("&#00;")), *out = escaped;
+	char *escaped = region_alloc(region, strlen(text) + 1, sizeof("&#00;")), *out = escaped;
 
 	for (; *text; text++) {
 		if (strchr("<>&\"'", *text))
@@ -45,33 +45,33 @@ static void box(FILE *stream, double x, double y, double width, double height, c
 	        width, height, colour);
 }
 
-static void write_at(struct arena *arena, FILE *stream, double x, double y, const char *style,
+static void write_at(struct region *region, FILE *stream, double x, double y, const char *style,
                      const char *text)
 {
 	fprintf(stream, "<text x='%.0f' y='%.0f'%s>%s</text>\n", x, y, style,
-	        markup_escape(arena, text));
+	        markup_escape(region, text));
 }
 
 /* A row's label, or the end of a long one, to the left of the plot, and figures to the right. */
-static void annotate(struct arena *arena, FILE *stream, double y, const char *label,
+static void annotate(struct region *region, FILE *stream, double y, const char *label,
                      const char *figures)
 {
 	if (strlen(label) > LABEL_CHARACTERS) {
 		label += strlen(label) - LABEL_CHARACTERS + 2;
 		while ((*label & 0xc0) == 0x80)
 			label++;
-		label = arena_printf(arena, "\u2026%s", label);
+		label = region_printf(region, "\u2026%s", label);
 	}
-	write_at(arena, stream, LABELS - 8, y, " text-anchor='end'", label);
-	write_at(arena, stream, LABELS + PLOT + 8, y, "", figures);
+	write_at(region, stream, LABELS - 8, y, " text-anchor='end'", label);
+	write_at(region, stream, LABELS + PLOT + 8, y, "", figures);
 }
 
 /* Returns where the next entry goes. */
-static double legend(struct arena *arena, FILE *stream, double x, const char *colour,
+static double legend(struct region *region, FILE *stream, double x, const char *colour,
                      const char *text)
 {
 	box(stream, x, 4, 12, 12, colour);
-	write_at(arena, stream, x + 16, 14, "", text);
+	write_at(region, stream, x + 16, 14, "", text);
 	return x + 32 + 7.0 * strlen(text);
 }
 
@@ -103,7 +103,7 @@ static void draw_ridge(FILE *stream, struct span span, const struct samples *tim
 	fprintf(stream, "H%dV%.0fz'/>\n", LABELS + PLOT, base);
 }
 
-void svg_distributions(struct arena *arena, const json_t *section, const char *name, FILE *stream)
+void svg_distributions(struct region *region, const json_t *section, const char *name, FILE *stream)
 {
 	struct ridge {
 		const char *label;
@@ -115,10 +115,10 @@ void svg_distributions(struct arena *arena, const json_t *section, const char *n
 	VALUE_EACH (series, section, "series") {
 		if (name && !value_is(series, "name", name))
 			continue;
-		struct samples times = value_samples(arena, series, metric_names[WALL]);
-		times = stats_sorted(arena, &times);
+		struct samples times = value_samples(region, series, metric_names[WALL]);
+		times = stats_sorted(region, &times);
 		span = span_widen(span, &times);
-		VEC_PUSH(arena, &ridges,
+		VEC_PUSH(region, &ridges,
 		         (struct ridge){ value_text(series, name ? "build" : "label"), times });
 	}
 	span = (struct span){ span.low * 0.97, span.high * 1.03 };
@@ -129,8 +129,8 @@ void svg_distributions(struct arena *arena, const json_t *section, const char *n
 		double time = span.low * pow(span.high / span.low, (double)tick / TICKS);
 
 		box(stream, x, 0, 1, bottom + 4, FILE_COLOUR);
-		write_at(arena, stream, x, bottom + 16, " text-anchor='middle' fill='#666'",
-		         arena_printf(arena, "%.0f \u00b5s", time));
+		write_at(region, stream, x, bottom + 16, " text-anchor='middle' fill='#666'",
+		         region_printf(region, "%.0f \u00b5s", time));
 	}
 	for (size_t i = 0; i < ridges.count; i++) {
 		const struct ridge *ridge = &ridges.items[i];
@@ -138,18 +138,18 @@ void svg_distributions(struct arena *arena, const json_t *section, const char *n
 
 		draw_ridge(stream, span, &ridge->times, base, COLOUR(i));
 		box(stream, LABELS + PLOT * share_of(span, median), base - 8, 1.5, 11, "#222");
-		annotate(arena, stream, base - 4, ridge->label,
-		         arena_printf(arena, "median %.1f \u00b5s", median));
+		annotate(region, stream, base - 4, ridge->label,
+		         region_printf(region, "median %.1f \u00b5s", median));
 	}
 	fputs("</svg>\n", stream);
 }
 
 /* Draws one file with scale units to the page, and returns what was touched in words. */
-static const char *draw_map(struct arena *arena, FILE *stream, const json_t *map, size_t window,
+static const char *draw_map(struct region *region, FILE *stream, const json_t *map, size_t window,
                             double scale, double y)
 {
 	size_t count, pages = 0, windows = 0;
-	const char *states = page_states(arena, map, &count);
+	const char *states = page_states(region, map, &count);
 
 	box(stream, LABELS, y, count * scale, LINE - 4, FILE_COLOUR);
 	for (size_t page = 0, last = SIZE_MAX; page < count; page++) {
@@ -169,11 +169,11 @@ static const char *draw_map(struct arena *arena, FILE *stream, const json_t *map
 		box(stream, LABELS + page * scale, y, fmax(1, run * scale), LINE - 4,
 		    states[page] == 'w' ? WRITTEN_COLOUR : READ_COLOUR);
 	}
-	return arena_printf(arena, "%zu pages, %zu window%s", pages, windows,
-	                    windows == 1 ? "" : "s");
+	return region_printf(region, "%zu pages, %zu window%s", pages, windows,
+	                     windows == 1 ? "" : "s");
 }
 
-void svg_page_maps(struct arena *arena, const json_t *section, FILE *stream)
+void svg_page_maps(struct region *region, const json_t *section, FILE *stream)
 {
 	const char *name = nullptr;
 	double longest = 1, y = LINE;
@@ -185,22 +185,23 @@ void svg_page_maps(struct arena *arena, const json_t *section, FILE *stream)
 		name = value_text(map, "name");
 	}
 	begin(stream, height);
-	double x = legend(arena, stream, LABELS, FILE_COLOUR, "the file");
-	x = legend(arena, stream, x, WINDOW_COLOUR, "64 KiB window mapped");
-	x = legend(arena, stream, x, READ_COLOUR, "page read");
-	legend(arena, stream, x, WRITTEN_COLOUR, "page written");
+	double x = legend(region, stream, LABELS, FILE_COLOUR, "the file");
+	x = legend(region, stream, x, WINDOW_COLOUR, "64 KiB window mapped");
+	x = legend(region, stream, x, READ_COLOUR, "page read");
+	legend(region, stream, x, WRITTEN_COLOUR, "page written");
 	name = nullptr;
 	VALUE_EACH (map, section, "maps") {
 		if (!name || !value_is(map, "name", name)) {
 			name = value_text(map, "name");
 			y += LINE / 2.0;
-			write_at(arena, stream, 4, y + 12, " font-weight='bold'",
-			         strlen(name) > 16 ? arena_printf(arena, "%.*s",
-			                                          (int)strcspn(name, " "), name)
+			write_at(region, stream, 4, y + 12, " font-weight='bold'",
+			         strlen(name) > 16 ? region_printf(region, "%.*s",
+			                                           (int)strcspn(name, " "), name)
 			                           : name);
 		}
-		annotate(arena, stream, y + 12, value_text(map, "build"),
-		         draw_map(arena, stream, map, pages_in_window(section), PLOT / longest, y));
+		annotate(
+			region, stream, y + 12, value_text(map, "build"),
+			draw_map(region, stream, map, pages_in_window(section), PLOT / longest, y));
 		y += LINE;
 	}
 	fputs("</svg>\n", stream);
@@ -222,7 +223,7 @@ static double sum_of_parts(const json_t *table, const json_t *row)
 	return sum;
 }
 
-void svg_bars(struct arena *arena, const json_t *table, FILE *stream)
+void svg_bars(struct region *region, const json_t *table, FILE *stream)
 {
 	const json_t *first = json_array_get(json_object_get(table, "columns"), 0);
 	double longest = 0, x = LABELS;
@@ -235,7 +236,7 @@ void svg_bars(struct arena *arena, const json_t *table, FILE *stream)
 	begin(stream, (json_array_size(json_object_get(table, "rows")) + 1) * LINE + 8);
 	VALUE_EACH (column, table, "columns")
 		if (json_object_get(column, "part"))
-			x = legend(arena, stream, x, COLOUR(part++), value_text(column, "name"));
+			x = legend(region, stream, x, COLOUR(part++), value_text(column, "name"));
 	VALUE_EACH (row, table, "rows") {
 		double y = (row_index + 1) * LINE + 6;
 
@@ -248,8 +249,8 @@ void svg_bars(struct arena *arena, const json_t *table, FILE *stream)
 				box(stream, x, y, width, LINE - 4, COLOUR(part++));
 			x += width;
 		}
-		annotate(arena, stream, y + 12, value_cell(arena, row, first),
-		         arena_printf(arena, "%.0f", sum_of_parts(table, row)));
+		annotate(region, stream, y + 12, value_cell(region, row, first),
+		         region_printf(region, "%.0f", sum_of_parts(table, row)));
 	}
 	fputs("</svg>\n", stream);
 }
@@ -258,7 +259,7 @@ void print_svg(const struct result *result, FILE *stream)
 {
 	VALUE_EACH (section, result->root, "sections") {
 		if (value_is(section, "kind", "pages")) {
-			svg_page_maps(result->arena, section, stream);
+			svg_page_maps(result->region, section, stream);
 			return;
 		}
 	}

@@ -5,7 +5,7 @@
 #include <string.h>
 
 struct page {
-	struct arena *arena;
+	struct region *region;
 	FILE *stream;
 	bool markdown;
 };
@@ -13,7 +13,7 @@ struct page {
 /* Keeps text on its line, and free of meaning to the terminal or to Markdown. */
 static const char *escape(const struct page *page, const char *text)
 {
-	char *escaped = arena_alloc(page->arena, strlen(text) + 1, 2), *out = escaped;
+	char *escaped = region_alloc(page->region, strlen(text) + 1, 2), *out = escaped;
 
 	for (; *text; text++) {
 		if (page->markdown && strchr("\\`*_[]<>|&~#$", *text))
@@ -40,7 +40,7 @@ static bool is_numeric(const json_t *column)
 /* With no row, the column's heading. */
 static const char *cell(const struct page *page, const json_t *row, const json_t *column)
 {
-	const char *text = row ? value_cell(page->arena, row, column) : value_text(column, "name");
+	const char *text = row ? value_cell(page->region, row, column) : value_text(column, "name");
 
 	return row && !*text && is_numeric(column) ? "-" : escape(page, text);
 }
@@ -70,8 +70,8 @@ static void print_row(const struct page *page, const json_t *table, const json_t
 
 static void print_table(const struct page *page, const json_t *table)
 {
-	int *widths = ARENA_ARRAY(page->arena, int,
-	                          json_array_size(json_object_get(table, "columns")) + 1);
+	int *widths = REGION_ARRAY(page->region, int,
+	                           json_array_size(json_object_get(table, "columns")) + 1);
 
 	VALUE_EACH (column, table, "columns") {
 		widths[column_index] = width_of(cell(page, nullptr, column));
@@ -101,17 +101,17 @@ static void print_picture(const struct page *page, const json_t *section)
 	if (!picture)
 		return;
 	if (value_is(section, "kind", "pages")) {
-		print_page_maps(page->arena, section, picture);
+		print_page_maps(page->region, section, picture);
 	} else {
 		VALUE_EACH (series, section, "series")
 			if (series_index < strlen(PLOT_MARKS))
 				fprintf(picture, "%c %s\n", PLOT_MARKS[series_index],
 				        value_text(series, "label"));
-		print_plot(page->arena, section, picture);
+		print_plot(page->region, section, picture);
 	}
 	fclose(picture);
 	/* In Markdown it is an indented block, which nothing inside it can end. */
-	struct page plain = { .arena = page->arena };
+	struct page plain = { .region = page->region };
 	for (char *rest = text; rest && *rest;)
 		fprintf(page->stream, "%s%s\n", page->markdown ? "    " : "",
 		        escape(&plain, strsep(&rest, "\n")));
@@ -152,10 +152,10 @@ static void print_all(const struct page *page, const struct result *result, bool
 
 void print_terminal(const struct result *result, FILE *stream, bool verbose)
 {
-	print_all(&(struct page){ result->arena, stream, false }, result, verbose);
+	print_all(&(struct page){ result->region, stream, false }, result, verbose);
 }
 
 void print_markdown(const struct result *result, FILE *stream)
 {
-	print_all(&(struct page){ result->arena, stream, true }, result, true);
+	print_all(&(struct page){ result->region, stream, true }, result, true);
 }

@@ -11,12 +11,12 @@ static int by_value(const void *one, const void *other)
 	return ORDER(*(const double *)one, *(const double *)other);
 }
 
-struct samples stats_sorted(struct arena *arena, const struct samples *samples)
+struct samples stats_sorted(struct region *region, const struct samples *samples)
 {
 	struct samples sorted = {};
 
 	VEC_EACH (value, samples)
-		VEC_PUSH(arena, &sorted, *value);
+		VEC_PUSH(region, &sorted, *value);
 	VEC_SORT(&sorted, by_value);
 	return sorted;
 }
@@ -57,8 +57,8 @@ static double variance(const struct samples *samples)
 
 struct summary stats_summarise(const struct samples *samples)
 {
-	struct arena *arena = arena_new();
-	struct samples sorted = stats_sorted(arena, samples);
+	struct region *region = region_new();
+	struct samples sorted = stats_sorted(region, samples);
 	struct summary summary = {
 		.count = sorted.count,
 		.min = stats_quantile(&sorted, 0),
@@ -72,14 +72,14 @@ struct summary stats_summarise(const struct samples *samples)
 
 	VEC_EACH (value, &sorted)
 		summary.outliers += *value < low - reach || *value > high + reach;
-	arena_free(arena);
+	region_free(region);
 	return summary;
 }
 
 struct estimate stats_median_interval(const struct samples *samples, double confidence)
 {
-	struct arena *arena = arena_new();
-	struct samples sorted = stats_sorted(arena, samples);
+	struct region *region = region_new();
+	struct samples sorted = stats_sorted(region, samples);
 	struct estimate median = { stats_quantile(&sorted, 0.5), NAN, NAN };
 	size_t n = sorted.count, rank = 0;
 	double tail = (1 - confidence) / 2;
@@ -103,20 +103,20 @@ struct estimate stats_median_interval(const struct samples *samples, double conf
 		median.low = stats_quantile(&sorted, (rank - 1 + inward) / (n - 1));
 		median.high = stats_quantile(&sorted, 1 - (rank - 1 + inward) / (n - 1));
 	}
-	arena_free(arena);
+	region_free(region);
 	return median;
 }
 
 struct estimate stats_paired_ratio(const struct samples *samples, const struct samples *base,
                                    double confidence)
 {
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	struct samples ratios = {};
 
 	for (size_t i = 0; i < samples->count && i < base->count; i++)
-		VEC_PUSH(arena, &ratios, samples->items[i] / base->items[i]);
+		VEC_PUSH(region, &ratios, samples->items[i] / base->items[i]);
 	struct estimate ratio = stats_median_interval(&ratios, confidence);
-	arena_free(arena);
+	region_free(region);
 	return ratio;
 }
 
@@ -137,23 +137,23 @@ struct estimate stats_difference(const struct samples *samples, const struct sam
 	return (struct estimate){ value, value - reach, value + reach };
 }
 
-static struct samples logarithms(struct arena *arena, const struct samples *samples)
+static struct samples logarithms(struct region *region, const struct samples *samples)
 {
 	struct samples logs = {};
 
 	VEC_EACH (value, samples)
-		VEC_PUSH(arena, &logs, log(*value));
+		VEC_PUSH(region, &logs, log(*value));
 	return logs;
 }
 
 struct estimate stats_unpaired_ratio(const struct samples *samples, const struct samples *base,
                                      double confidence)
 {
-	struct arena *arena = arena_new();
-	struct samples one = logarithms(arena, samples), other = logarithms(arena, base);
+	struct region *region = region_new();
+	struct samples one = logarithms(region, samples), other = logarithms(region, base);
 	struct estimate gap = stats_difference(&one, &other, confidence);
 
-	arena_free(arena);
+	region_free(region);
 	return (struct estimate){ exp(gap.value), exp(gap.low), exp(gap.high) };
 }
 

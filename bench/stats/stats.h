@@ -16,7 +16,7 @@ struct estimate {
 	double value, low, high;
 };
 
-struct samples stats_sorted(struct arena *arena, const struct samples *samples);
+struct samples stats_sorted(struct region *region, const struct samples *samples);
 double stats_quantile(const struct samples *sorted, double share);
 double stats_median(const struct samples *samples);
 double stats_mean(const struct samples *samples);

@@ -79,7 +79,7 @@ bool control_split_pages(struct tracee *tracee, uint64_t start, uint64_t end)
 	ok = ok && advise(tracee, saved, pc - pc % page, pc % page + sizeof(long), MADV_DONTNEED);
 	set_registers(tracee, saved);
 	return ok || diag_error(tracee->diag, NOWHERE, "cannot watch single pages of '%s'",
-	                        subject_label(tracee->arena, tracee->subject));
+	                        subject_label(tracee->region, tracee->subject));
 }
 
 struct breakpoint control_set_breakpoint(struct tracee *tracee, uint64_t address)

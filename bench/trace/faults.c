@@ -57,7 +57,7 @@ bool faults_watch(const struct tracee *tracee, struct faults *faults)
 	if (ring == MAP_FAILED)
 		return false;
 	faults->ring = ring;
-	arena_defer(tracee->arena, release, ring);
+	region_defer(tracee->region, release, ring);
 	return true;
 }
 
@@ -76,6 +76,6 @@ void faults_collect(const struct tracee *tracee, struct faults *faults, bool in_
 			continue;
 		/* The chain is a marker and then the instruction. */
 		uint64_t code = sample->depth > 1 && !in_execve ? sample->chain[1] : 0;
-		VEC_PUSH(tracee->arena, &faults->list, (struct fault){ sample->address, code });
+		VEC_PUSH(tracee->region, &faults->list, (struct fault){ sample->address, code });
 	}
 }

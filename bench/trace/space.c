@@ -34,14 +34,14 @@ struct mappings space_mappings(const struct tracee *tracee)
 	struct mapping mapping;
 	char program[PATH_MAX] = "";
 
-	if (readlink(arena_printf(tracee->arena, "/proc/%d/exe", tracee->pid), program,
+	if (readlink(region_printf(tracee->region, "/proc/%d/exe", tracee->pid), program,
 	             sizeof(program) - 1) < 0)
 		return mappings;
 	for (char *rest = tracee_proc_file(tracee, "maps", nullptr); rest;) {
 		if (!parse_mapping(strsep(&rest, "\n"), &mapping))
 			continue;
 		mapping.of_program = strcmp(mapping.name, program) == 0;
-		VEC_PUSH(tracee->arena, &mappings, mapping);
+		VEC_PUSH(tracee->region, &mappings, mapping);
 	}
 	return mappings;
 }
@@ -49,9 +49,9 @@ struct mappings space_mappings(const struct tracee *tracee)
 const char *space_page_states(const struct tracee *tracee, const struct mapping *mapping)
 {
 	uint64_t page = sysconf(_SC_PAGESIZE), count = (mapping->end - mapping->start) / page;
-	uint64_t *entries = ARENA_ARRAY(tracee->arena, uint64_t, count);
-	char *states = arena_alloc(tracee->arena, count, 1);
-	int fd = open(arena_printf(tracee->arena, "/proc/%d/pagemap", tracee->pid),
+	uint64_t *entries = REGION_ARRAY(tracee->region, uint64_t, count);
+	char *states = region_alloc(tracee->region, count, 1);
+	int fd = open(region_printf(tracee->region, "/proc/%d/pagemap", tracee->pid),
 	              O_RDONLY | O_CLOEXEC);
 	ssize_t size = count * sizeof(*entries);
 	bool whole = fd >= 0 &&

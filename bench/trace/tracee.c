@@ -66,7 +66,7 @@ static void end(void *resource)
 static enum event fail(struct tracee *tracee, const char *why)
 {
 	diag_error(tracee->diag, NOWHERE, "tracing '%s' failed: %s",
-	           subject_label(tracee->arena, tracee->subject), why);
+	           subject_label(tracee->region, tracee->subject), why);
 	end(tracee);
 	return AT_FAILURE;
 }
@@ -102,23 +102,23 @@ static void interrupt_wait(int)
 {
 }
 
-struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct subject *subject,
+struct tracee *tracee_start(struct region *region, struct diag *diag, const struct subject *subject,
                             double timeout)
 {
-	struct tracee *tracee = ARENA_NEW(arena, struct tracee);
-	char *stack = arena_alloc(arena, CHILD_STACK, 1);
+	struct tracee *tracee = REGION_NEW(region, struct tracee);
+	char *stack = region_alloc(region, CHILD_STACK, 1);
 	long options =
 		PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_EXITKILL;
 	pid_t pid = clone(become, stack + CHILD_STACK, CLONE_VM | SIGCHLD, (void *)subject);
 	struct samples idle = {};
 
-	*tracee = (struct tracee){ .arena = arena, .diag = diag, .subject = subject };
+	*tracee = (struct tracee){ .region = region, .diag = diag, .subject = subject };
 	if (pid < 0 || waitpid(pid, &tracee->status, 0) < 0 || !WIFSTOPPED(tracee->status)) {
 		fail(tracee, pid < 0 ? strerror(errno) : "it would not start");
 		return nullptr;
 	}
 	tracee->pid = pid;
-	arena_defer(arena, end, tracee);
+	region_defer(region, end, tracee);
 	ptrace(PTRACE_SETOPTIONS, pid, 0, options);
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = interrupt_wait }, nullptr);
 	alarm(ceil(timeout));
@@ -127,7 +127,7 @@ struct tracee *tracee_start(struct arena *arena, struct diag *diag, const struct
 			tracee->stop_us = stats_median(&idle);
 			return tracee;
 		}
-		VEC_PUSH(arena, &idle, tracee->ran_us);
+		VEC_PUSH(region, &idle, tracee->ran_us);
 	}
 	return nullptr;
 }
@@ -171,15 +171,15 @@ bool tracee_finish(struct tracee *tracee)
 	if (WIFSIGNALED(tracee->status))
 		return fail(tracee, strsignal(WTERMSIG(tracee->status)));
 	return expected == ANY_STATUS || WEXITSTATUS(tracee->status) == expected ||
-	       fail(tracee, arena_printf(tracee->arena, "it exited with status %d, not %d",
-	                                 WEXITSTATUS(tracee->status), expected));
+	       fail(tracee, region_printf(tracee->region, "it exited with status %d, not %d",
+	                                  WEXITSTATUS(tracee->status), expected));
 }
 
 char *tracee_proc_file(const struct tracee *tracee, const char *name, size_t *size)
 {
-	char *text = file_read(tracee->arena,
-	                       arena_printf(tracee->arena, "/proc/%d/%s", tracee->pid, name),
+	char *text = file_read(tracee->region,
+	                       region_printf(tracee->region, "/proc/%d/%s", tracee->pid, name),
 	                       SIZE_MAX, size);
 
-	return text ? text : arena_strdup(tracee->arena, "");
+	return text ? text : region_strdup(tracee->region, "");
 }

@@ -9,7 +9,7 @@
 enum event { AT_FAILURE, AT_CALL, AT_RETURN, AT_EXEC, AT_TRAP, AT_EXIT, AT_END };
 
 struct tracee {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	const struct subject *subject;
 	pid_t pid;                         /* 0 once it has gone */
@@ -23,8 +23,8 @@ struct tracee {
 /* Why processes cannot be traced here, or null if they can. */
 const char *tracee_obstacle();
 
-/* Starts it, and leaves it about to call execve. The arena kills it if it is still there. */
-[[nodiscard]] struct tracee *tracee_start(struct arena *arena, struct diag *diag,
+/* Starts it, and leaves it about to call execve. The region kills it if it is still there. */
+[[nodiscard]] struct tracee *tracee_start(struct region *region, struct diag *diag,
                                           const struct subject *subject, double timeout);
 /* Runs to the next event. AT_FAILURE has been reported. */
 enum event tracee_next(struct tracee *tracee);

@@ -1,7 +1,7 @@
 /* Diagnostics. A stage reports here and returns failure; only main exits. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/region.h"
 
 #include <stdio.h>
 

@@ -15,26 +15,39 @@
 
 enum { COPY_CHUNK = 1 << 30 };
 
-const char *path_join(struct arena *arena, const char *folder, const char *name)
+const char *path_join(struct region *region, const char *folder, const char *name)
 {
 	if (!folder || !*folder || name[0] == '/')
 		return name;
-	return arena_printf(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-	                    name);
+	return region_printf(region, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+	                     name);
 }
 
-const char *path_absolute(struct arena *arena, const char *path)
+const char *path_absolute(struct region *region, const char *path)
 {
 	char cwd[PATH_MAX];
 
-	return path[0] == '/' ? path : path_join(arena, getcwd(cwd, sizeof(cwd)), path);
+	return path[0] == '/' ? path : path_join(region, getcwd(cwd, sizeof(cwd)), path);
 }
 
-const char *path_real(struct arena *arena, const char *path)
+const char *path_clean(struct region *region, const char *path)
+{
+	struct words parts = {};
+
+	for (char *rest = region_strdup(region, path), *part; (part = strsep(&rest, "/"));) {
+		if (strcmp(part, "..") == 0 || strlen(part) > NAME_MAX)
+			return nullptr;
+		if (!TEXT_IS(part, "", "."))
+			words_add(region, &parts, part);
+	}
+	return words_join(region, &parts, "/");
+}
+
+const char *path_real(struct region *region, const char *path)
 {
 	char real[PATH_MAX];
 
-	return realpath(path, real) ? arena_strdup(arena, real) : path_absolute(arena, path);
+	return realpath(path, real) ? region_strdup(region, real) : path_absolute(region, path);
 }
 
 bool path_same(const char *one, const char *other)
@@ -59,33 +72,33 @@ const char *path_base(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-const char *path_folder(struct arena *arena, const char *path)
+const char *path_folder(struct region *region, const char *path)
 {
-	return dirname(arena_strdup(arena, path));
+	return dirname(region_strdup(region, path));
 }
 
-const char *path_of_tools(struct arena *arena)
+const char *path_of_tools(struct region *region)
 {
 	char self[PATH_MAX];
 
-	return path_folder(arena,
+	return path_folder(region,
 	                   realpath("/proc/self/exe", self) ? self : program_invocation_name);
 }
 
-const char *path_of_data(struct arena *arena, const char *name)
+const char *path_of_data(struct region *region, const char *name)
 {
-	const char *prefix = path_folder(arena, path_absolute(arena, path_of_tools(arena)));
+	const char *prefix = path_folder(region, path_absolute(region, path_of_tools(region)));
 
-	return path_join(arena, path_join(arena, prefix, CRUNCH_DATADIR), name);
+	return path_join(region, path_join(region, prefix, CRUNCH_DATADIR), name);
 }
 
-const char *path_of_helper(struct arena *arena, const char *name)
+const char *path_of_helper(struct region *region, const char *name)
 {
-	const char *folder = path_absolute(arena, path_of_tools(arena));
+	const char *folder = path_absolute(region, path_of_tools(region));
 
 	if (!text_ends_with(folder, "/libexec/crunchgen"))
-		folder = path_join(arena, path_folder(arena, folder), "libexec/crunchgen");
-	return path_join(arena, folder, name);
+		folder = path_join(region, path_folder(region, folder), "libexec/crunchgen");
+	return path_join(region, folder, name);
 }
 
 bool file_is_regular(const char *path)
@@ -117,7 +130,7 @@ bool file_is_newer(const struct stat *one, const struct stat *other)
 	               : one->st_mtim.tv_nsec > other->st_mtim.tv_nsec;
 }
 
-char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size)
+char *file_read(struct region *region, const char *path, size_t limit, size_t *size)
 {
 	VEC(char) text = {};
 	struct stat status;
@@ -128,7 +141,7 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 		return nullptr;
 	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
 	for (size_t more = expected + 1; expected <= limit && text.count <= limit; more = 1) {
-		VEC_RESERVE(arena, &text, more);
+		VEC_RESERVE(region, &text, more);
 		got = read(fd, text.items + text.count, text.capacity - text.count);
 		if (got <= 0)
 			break;
@@ -154,19 +167,19 @@ bool file_starts_with(const char *path, const char *magic)
 	return got >= (ssize_t)strlen(magic) && memcmp(start, magic, strlen(magic)) == 0;
 }
 
-bool file_contains(struct arena *arena, const char *path, const char *text)
+bool file_contains(struct region *region, const char *path, const char *text)
 {
 	size_t size;
-	const char *bytes = file_read(arena, path, SIZE_MAX, &size);
+	const char *bytes = file_read(region, path, SIZE_MAX, &size);
 
 	return bytes && memmem(bytes, size, text, strlen(text));
 }
 
-bool file_same_contents(struct arena *arena, const char *one, const char *other)
+bool file_same_contents(struct region *region, const char *one, const char *other)
 {
 	size_t size, other_size;
-	const char *bytes = file_read(arena, one, SSIZE_MAX, &size);
-	const char *other_bytes = bytes ? file_read(arena, other, size, &other_size) : nullptr;
+	const char *bytes = file_read(region, one, SSIZE_MAX, &size);
+	const char *other_bytes = bytes ? file_read(region, other, size, &other_size) : nullptr;
 
 	return other_bytes && other_size == size && memcmp(bytes, other_bytes, size) == 0;
 }
@@ -195,12 +208,12 @@ bool file_symlink(struct diag *diag, const char *target, const char *path)
 	return symlink(target, path) == 0 || diag_error(diag, IN_FILE(path), "cannot link: %m");
 }
 
-bool file_make_folders(struct arena *arena, struct diag *diag, const char *path)
+bool file_make_folders(struct region *region, struct diag *diag, const char *path)
 {
 	if (file_is_folder(path))
 		return true;
-	const char *parent = path_folder(arena, path);
-	if (strcmp(parent, path) != 0 && !file_make_folders(arena, diag, parent))
+	const char *parent = path_folder(region, path);
+	if (strcmp(parent, path) != 0 && !file_make_folders(region, diag, parent))
 		return false;
 	if (mkdir(path, 0777) == 0 || (errno == EEXIST && file_is_folder(path)))
 		return true;

@@ -12,7 +12,7 @@ struct child {
 };
 
 struct jobs {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	const struct jobserver *server;
 	VEC(const struct task *) tasks;
@@ -22,19 +22,19 @@ struct jobs {
 	bool failed;
 };
 
-struct jobs *jobs_new(struct arena *arena, struct diag *diag, unsigned limit)
+struct jobs *jobs_new(struct region *region, struct diag *diag, unsigned limit)
 {
-	struct jobs *jobs = ARENA_NEW(arena, struct jobs);
+	struct jobs *jobs = REGION_NEW(region, struct jobs);
 
-	jobs->arena = arena;
+	jobs->region = region;
 	jobs->diag = diag;
-	jobs->server = jobserver_open(arena, limit);
+	jobs->server = jobserver_open(region, limit);
 	return jobs;
 }
 
 void jobs_add(struct jobs *jobs, const struct task *task)
 {
-	VEC_PUSH(jobs->arena, &jobs->tasks, arena_copy(jobs->arena, task, sizeof(*task)));
+	VEC_PUSH(jobs->region, &jobs->tasks, region_copy(jobs->region, task, sizeof(*task)));
 }
 
 const char *jobs_makeflags(const struct jobs *jobs)
@@ -43,8 +43,8 @@ const char *jobs_makeflags(const struct jobs *jobs)
 
 	if (server->reader < 0)
 		return "MAKEFLAGS=";
-	return arena_printf(jobs->arena, "MAKEFLAGS= -j%u --jobserver-auth=%d,%d", server->limit,
-	                    server->reader, server->writer);
+	return region_printf(jobs->region, "MAKEFLAGS= -j%u --jobserver-auth=%d,%d", server->limit,
+	                     server->reader, server->writer);
 }
 
 unsigned jobs_limit(const struct jobs *jobs)
@@ -55,7 +55,7 @@ unsigned jobs_limit(const struct jobs *jobs)
 static void finish(struct jobs *jobs, const struct task *task, int status)
 {
 	bool ok = status == 0 || task->may_fail ||
-	          process_report(jobs->arena, jobs->diag, task->place, task->what, &task->process,
+	          process_report(jobs->region, jobs->diag, task->place, task->what, &task->process,
 	                         status);
 
 	if (!ok || (task->done && !task->done(jobs, task, status)))
@@ -77,7 +77,7 @@ static bool find_slot(struct jobs *jobs)
 		return true;
 	if (!jobserver_take(jobs->server, &token))
 		return false;
-	VEC_PUSH(jobs->arena, &jobs->tokens, token);
+	VEC_PUSH(jobs->region, &jobs->tokens, token);
 	return true;
 }
 
@@ -85,12 +85,12 @@ static void start_tasks(struct jobs *jobs)
 {
 	while (wants_slot(jobs) && find_slot(jobs)) {
 		const struct task *task = jobs->tasks.items[jobs->started++];
-		pid_t pid = process_start(jobs->arena, &task->process);
+		pid_t pid = process_start(jobs->region, &task->process);
 
 		if (pid < 0)
 			finish(jobs, task, -1);
 		else
-			VEC_PUSH(jobs->arena, &jobs->children, (struct child){ pid, task });
+			VEC_PUSH(jobs->region, &jobs->children, (struct child){ pid, task });
 	}
 	while (jobs->tokens.count && jobs->tokens.count >= jobs->children.count)
 		jobserver_give(jobs->server, jobs->tokens.items[--jobs->tokens.count]);
@@ -147,7 +147,7 @@ bool jobs_run(struct jobs *jobs)
 		struct child child = *ended;
 		*ended = jobs->children.items[--jobs->children.count];
 		finish(jobs, child.task,
-		       process_finish(jobs->arena, &child.task->process, child.pid));
+		       process_finish(jobs->region, &child.task->process, child.pid));
 	}
 	sigaction(SIGCHLD, &before, nullptr);
 	diag_progress_end(jobs->diag);

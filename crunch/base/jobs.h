@@ -20,7 +20,7 @@ struct task {
 };
 
 /* limit is the -j number, or 0 for an outer make's, or else one for each processor. */
-struct jobs *jobs_new(struct arena *arena, struct diag *diag, unsigned limit);
+struct jobs *jobs_new(struct region *region, struct diag *diag, unsigned limit);
 /* The task is copied. Tasks start in the order added, and only inside jobs_run. */
 void jobs_add(struct jobs *jobs, const struct task *task);
 /* Runs every task. After a failure it starts no more, and waits for the rest. Can be repeated. */

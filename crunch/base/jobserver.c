@@ -20,10 +20,10 @@ struct outer_make {
 };
 
 /* GNU make writes "-j4 --jobserver-auth=3,4", and BSD make "-j 4 -J 15,16". */
-static struct outer_make read_makeflags(struct arena *arena)
+static struct outer_make read_makeflags(struct region *region)
 {
 	const char *flags = getenv("MAKEFLAGS");
-	struct words words = words_split(arena, flags ? flags : "");
+	struct words words = words_split(region, flags ? flags : "");
 	struct outer_make outer = {};
 
 	for (size_t i = 0; i < words.count; i++) {
@@ -99,10 +99,10 @@ static unsigned count_processors()
 	return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-struct jobserver *jobserver_open(struct arena *arena, unsigned limit)
+struct jobserver *jobserver_open(struct region *region, unsigned limit)
 {
-	struct jobserver *server = ARENA_NEW(arena, struct jobserver);
-	struct outer_make outer = read_makeflags(arena);
+	struct jobserver *server = REGION_NEW(region, struct jobserver);
+	struct outer_make outer = read_makeflags(region);
 
 	if (!limit)
 		limit = outer.limit ? outer.limit : count_processors();
@@ -111,12 +111,12 @@ struct jobserver *jobserver_open(struct arena *arena, unsigned limit)
 		serve(server);
 	if (server->reader >= 0) {
 		/* Opened afresh, because O_NONBLOCK on a shared descriptor breaks older makes. */
-		server->poller = open(arena_printf(arena, "/proc/self/fd/%d", server->reader),
+		server->poller = open(region_printf(region, "/proc/self/fd/%d", server->reader),
 		                      O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 		if (server->poller < 0)
 			server->poller = fcntl(server->reader, F_DUPFD_CLOEXEC, 0);
 	}
-	arena_defer(arena, close_server, server);
+	region_defer(region, close_server, server);
 	return server;
 }
 

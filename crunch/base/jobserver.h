@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/arena.h"
+#include "base/region.h"
 
 struct jobserver {
 	unsigned limit;
@@ -12,8 +12,8 @@ struct jobserver {
 	int poller;         /* our own reading end, which never blocks */
 };
 
-/* Joins the server that MAKEFLAGS names, or starts one. The arena closes it. */
-struct jobserver *jobserver_open(struct arena *arena, unsigned limit);
+/* Joins the server that MAKEFLAGS names, or starts one. The region closes it. */
+struct jobserver *jobserver_open(struct region *region, unsigned limit);
 /* False if no slot is free now. */
 [[nodiscard]] bool jobserver_take(const struct jobserver *server, char *token);
 void jobserver_give(const struct jobserver *server, char token);

@@ -74,7 +74,7 @@ bool output_may_replace(struct diag *diag, const char *path, const char *kind, b
 	return false;
 }
 
-bool output_open(struct arena *arena, struct diag *diag, struct output *output, const char *path,
+bool output_open(struct region *region, struct diag *diag, struct output *output, const char *path,
                  mode_t mode)
 {
 	struct stat status;
@@ -83,7 +83,7 @@ bool output_open(struct arena *arena, struct diag *diag, struct output *output, 
 	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
 		return diag_error(diag, IN_FILE(path), "cannot write: it is %s",
 		                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-	char *temporary = arena_printf(arena, "%s/.crunch-XXXXXX", path_folder(arena, path));
+	char *temporary = region_printf(region, "%s/.crunch-XXXXXX", path_folder(region, path));
 	output_hold(temporary);
 	int fd = mkostemp(temporary, O_CLOEXEC);
 	if (fd < 0) {
@@ -118,12 +118,12 @@ void output_discard(struct output *output)
 	output_let_go(output->temporary);
 }
 
-bool file_write(struct arena *arena, struct diag *diag, const char *path, const void *bytes,
+bool file_write(struct region *region, struct diag *diag, const char *path, const void *bytes,
                 size_t size, mode_t mode)
 {
 	struct output output;
 
-	if (!output_open(arena, diag, &output, path, mode))
+	if (!output_open(region, diag, &output, path, mode))
 		return false;
 	if (size)
 		fwrite(bytes, 1, size, output.stream);

@@ -22,12 +22,12 @@ struct output {
                                       bool is_earlier, const struct words *inputs);
 
 /* The umask applies to mode. */
-[[nodiscard]] bool output_open(struct arena *arena, struct diag *diag, struct output *output,
+[[nodiscard]] bool output_open(struct region *region, struct diag *diag, struct output *output,
                                const char *path, mode_t mode);
 /* Checks every write, and renames the file into place or removes it. */
 [[nodiscard]] bool output_commit(struct diag *diag, struct output *output);
 void output_discard(struct output *output);
-[[nodiscard]] bool file_write(struct arena *arena, struct diag *diag, const char *path,
+[[nodiscard]] bool file_write(struct region *region, struct diag *diag, const char *path,
                               const void *bytes, size_t size, mode_t mode);
 
 /* From now on, a signal that ends the process first removes the files that are being written. */

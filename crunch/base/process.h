@@ -18,24 +18,24 @@ struct process {
 };
 
 /* "VARIABLE=FIRST:REST", where REST is the list that the variable holds now. */
-const char *process_prepend(struct arena *arena, const char *variable, const char *first);
+const char *process_prepend(struct region *region, const char *variable, const char *first);
 
 /* The child's id, or -1 with errno set. */
-[[nodiscard]] pid_t process_start(struct arena *arena, const struct process *process);
+[[nodiscard]] pid_t process_start(struct region *region, const struct process *process);
 /* The exit status, or 128 plus the signal. */
 int process_wait(pid_t pid);
 /* The same for a process that may have a trace, which it reads. */
-int process_finish(struct arena *arena, const struct process *process, pid_t pid);
+int process_finish(struct region *region, const struct process *process, pid_t pid);
 
 /* Reports "WHAT failed", the command, the end of the log and its path. Returns false. */
-bool process_report(struct arena *arena, struct diag *diag, struct place place, const char *what,
+bool process_report(struct region *region, struct diag *diag, struct place place, const char *what,
                     const struct process *process, int status);
 /* Runs to the end, and reports a failure to start or a status other than 0. */
-[[nodiscard]] bool process_run(struct arena *arena, struct diag *diag, struct place place,
+[[nodiscard]] bool process_run(struct region *region, struct diag *diag, struct place place,
                                const char *what, const struct process *process);
 /* The same, returning stdout and stderr together in place of a log; null on failure. */
-[[nodiscard]] char *process_output(struct arena *arena, struct diag *diag, struct place place,
+[[nodiscard]] char *process_output(struct region *region, struct diag *diag, struct place place,
                                    const char *what, const struct process *process);
 
 /* The file that running name would execute, or null. */
-const char *process_find(struct arena *arena, const char *name);
+const char *process_find(struct region *region, const char *name);

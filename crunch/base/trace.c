@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-struct trace *trace_new(struct arena *arena, const char *path)
+struct trace *trace_new(struct region *region, const char *path)
 {
-	return arena_copy(arena, &(struct trace){ .path = path_absolute(arena, path) },
-	                  sizeof(struct trace));
+	return region_copy(region, &(struct trace){ .path = path_absolute(region, path) },
+	                   sizeof(struct trace));
 }
 
 bool trace_begin(struct trace *trace)
@@ -22,9 +22,9 @@ bool trace_begin(struct trace *trace)
 	return fd >= 0 && close(fd) == 0;
 }
 
-void trace_end(struct arena *arena, struct trace *trace)
+void trace_end(struct region *region, struct trace *trace)
 {
-	struct arena *scratch = arena_new();
+	struct region *scratch = region_new();
 	struct map seen = {};
 	size_t size = 0;
 	const char *text = file_read(scratch, trace->path, SIZE_MAX, &size);
@@ -32,7 +32,7 @@ void trace_end(struct arena *arena, struct trace *trace)
 	trace->notes = (struct words){};
 	for (const char *note = text; text && note < text + size; note += strlen(note) + 1)
 		if (*note && map_number(scratch, &seen, note, strlen(note)) == trace->notes.count)
-			words_add(arena, &trace->notes, arena_strdup(arena, note));
-	arena_free(scratch);
+			words_add(region, &trace->notes, region_strdup(region, note));
+	region_free(scratch);
 	unlink(trace->path);
 }

@@ -12,7 +12,7 @@ struct trace {
 	struct words notes; /* once it has ended: each with its tag, and none twice */
 };
 
-struct trace *trace_new(struct arena *arena, const char *path);
+struct trace *trace_new(struct region *region, const char *path);
 /* False with errno set. */
 [[nodiscard]] bool trace_begin(struct trace *trace);
-void trace_end(struct arena *arena, struct trace *trace);
+void trace_end(struct region *region, struct trace *trace);

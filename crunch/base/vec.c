@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t wanted, size_t size)
+void *vec_grow(struct region *region, void *items, size_t *capacity, size_t wanted, size_t size)
 {
 	if (items && wanted <= *capacity)
 		return items;
 	size_t room = wanted > 2 * *capacity + 3 ? wanted : 2 * *capacity + 3;
-	void *moved = arena_alloc(arena, room + 1, size);
+	void *moved = region_alloc(region, room + 1, size);
 
 	if (items)
 		memcpy(moved, items, *capacity * size);

@@ -1,7 +1,7 @@
-/* Growable arrays in an arena. A zeroed one is empty. Growing moves the items. */
+/* Growable arrays in a region. A zeroed one is empty. Growing moves the items. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/region.h"
 
 #include <stdlib.h>
 
@@ -14,28 +14,28 @@
 #define VEC(type) VEC_NAMED(, type)
 
 /* Returns the items, moved if need be, with room for wanted ones and a zeroed one after them. */
-[[gnu::returns_nonnull]] void *vec_grow(struct arena *arena, void *items, size_t *capacity,
+[[gnu::returns_nonnull]] void *vec_grow(struct region *region, void *items, size_t *capacity,
                                         size_t wanted, size_t size);
 
-#define VEC_RESERVE(arena, vec, more)                                                              \
-	((vec)->items = vec_grow(arena, (vec)->items, &(vec)->capacity, (vec)->count + (more),     \
+#define VEC_RESERVE(region, vec, more)                                                             \
+	((vec)->items = vec_grow(region, (vec)->items, &(vec)->capacity, (vec)->count + (more),    \
 	                         sizeof(*(vec)->items)))
 
 /* The item is evaluated before the vector grows, so it may refer to the vector. */
-#define VEC_PUSH(arena, vec, ...)                                                                  \
+#define VEC_PUSH(region, vec, ...)                                                                 \
 	do {                                                                                       \
 		typeof(*(vec)->items) pushed_item = (__VA_ARGS__);                                 \
 		if (!(vec)->items || (vec)->count >= (vec)->capacity)                              \
-			VEC_RESERVE(arena, vec, 1);                                                \
+			VEC_RESERVE(region, vec, 1);                                               \
 		(vec)->items[(vec)->count++] = pushed_item;                                        \
 	} while (0)
 
 /* A pointer to the item, which like any missing before it is added as zeros. */
-#define VEC_AT(arena, vec, index)                                                                  \
+#define VEC_AT(region, vec, index)                                                                 \
 	__extension__({                                                                            \
 		size_t wanted_index = (index);                                                     \
 		if (!(vec)->items || wanted_index >= (vec)->count) {                               \
-			VEC_RESERVE(arena, vec, wanted_index + 1 - (vec)->count);                  \
+			VEC_RESERVE(region, vec, wanted_index + 1 - (vec)->count);                 \
 			(vec)->count = wanted_index + 1;                                           \
 		}                                                                                  \
 		&(vec)->items[wanted_index];                                                       \

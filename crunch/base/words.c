@@ -3,22 +3,22 @@
 #include <ctype.h>
 #include <string.h>
 
-void words_add(struct arena *arena, struct words *words, const char *word)
+void words_add(struct region *region, struct words *words, const char *word)
 {
-	VEC_PUSH(arena, words, word);
+	VEC_PUSH(region, words, word);
 	words->items[words->count] = nullptr;
 }
 
-void words_add_all(struct arena *arena, struct words *words, const struct words *more)
+void words_add_all(struct region *region, struct words *words, const struct words *more)
 {
 	for (size_t i = 0, count = more->count; i < count; i++)
-		words_add(arena, words, more->items[i]);
+		words_add(region, words, more->items[i]);
 }
 
-void words_add_list(struct arena *arena, struct words *words, const char *const *list)
+void words_add_list(struct region *region, struct words *words, const char *const *list)
 {
 	while (*list)
-		words_add(arena, words, *list++);
+		words_add(region, words, *list++);
 }
 
 static int by_text(const void *one, const void *other)
@@ -39,22 +39,22 @@ bool words_contain(const struct words *words, const char *word)
 	return false;
 }
 
-char *words_join(struct arena *arena, const struct words *words, const char *separator)
+char *words_join(struct region *region, const struct words *words, const char *separator)
 {
 	size_t size = 1;
 
 	VEC_EACH (item, words)
 		size += strlen(*item) + strlen(separator);
-	char *text = arena_alloc(arena, size, 1), *end = text;
+	char *text = region_alloc(region, size, 1), *end = text;
 	VEC_EACH (item, words)
 		end = stpcpy(item == words->items ? end : stpcpy(end, separator), *item);
 	return text;
 }
 
-struct words words_split_checked(struct arena *arena, const char *text, bool *closed)
+struct words words_split_checked(struct region *region, const char *text, bool *closed)
 {
 	struct words words = {};
-	char *out = arena_alloc(arena, strlen(text) + 1, 1), quote = 0;
+	char *out = region_alloc(region, strlen(text) + 1, 1), quote = 0;
 
 	for (;;) {
 		*closed = !quote;
@@ -62,7 +62,7 @@ struct words words_split_checked(struct arena *arena, const char *text, bool *cl
 			text++;
 		if (!*text)
 			return words;
-		words_add(arena, &words, out);
+		words_add(region, &words, out);
 		for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
 			bool escapes = !quote || (quote == '"' && strchr("\"\\$`", text[1]));
 
@@ -79,21 +79,21 @@ struct words words_split_checked(struct arena *arena, const char *text, bool *cl
 	}
 }
 
-struct words words_split(struct arena *arena, const char *text)
+struct words words_split(struct region *region, const char *text)
 {
 	bool closed;
 
-	return words_split_checked(arena, text, &closed);
+	return words_split_checked(region, text, &closed);
 }
 
-const char *text_quote(struct arena *arena, const char *word)
+const char *text_quote(struct region *region, const char *word)
 {
 	static const char plain[] =
 		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
 
 	if (*word && !word[strspn(word, plain)])
 		return word;
-	char *quoted = arena_alloc(arena, 4 * strlen(word) + 3, 1), *out = quoted;
+	char *quoted = region_alloc(region, 4 * strlen(word) + 3, 1), *out = quoted;
 	*out++ = '\'';
 	for (; *word; word++) {
 		if (*word == '\'')
@@ -104,13 +104,13 @@ const char *text_quote(struct arena *arena, const char *word)
 	return quoted;
 }
 
-char *words_quote(struct arena *arena, const struct words *words)
+char *words_quote(struct region *region, const struct words *words)
 {
 	struct words quoted = {};
 
 	VEC_EACH (item, words)
-		words_add(arena, &quoted, text_quote(arena, *item));
-	return words_join(arena, &quoted, " ");
+		words_add(region, &quoted, text_quote(region, *item));
+	return words_join(region, &quoted, " ");
 }
 
 const char *text_after(const char *text, const char *prefix)

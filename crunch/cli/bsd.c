@@ -1,19 +1,19 @@
 #include "cli/bsd.h"
 
 #include "base/file.h"
-#include "capture/locate.h"
+#include "build/capture/locate.h"
 
 #include <string.h>
 
-static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_request *request,
+static bool name_outputs(struct region *region, struct diag *diag, struct bsd_request *request,
                          const struct config *config)
 {
 	if (!request->binary)
 		request->binary = config->name;
 	if (!request->makefile && !request->step)
-		request->makefile = arena_printf(arena, "%s.mk", config->name);
+		request->makefile = region_printf(region, "%s.mk", config->name);
 	if (!request->c_file && !request->step)
-		request->c_file = arena_printf(arena, "%s.c", config->name);
+		request->c_file = region_printf(region, "%s.c", config->name);
 	const char *outputs[] = { request->binary, request->makefile, request->c_file };
 	const char *header = request->options.header;
 
@@ -34,7 +34,7 @@ static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_requ
 		if (i && !output_may_replace(diag, path,
 		                             i == 1 ? "generated makefile" : "generated C file",
 		                             file_is_regular(path) &&
-		                                     file_contains(arena, path, "by crunchgen"),
+		                                     file_contains(region, path, "by crunchgen"),
 		                             nullptr))
 			return false;
 	}
@@ -42,31 +42,31 @@ static bool name_outputs(struct arena *arena, struct diag *diag, struct bsd_requ
 }
 
 /* Packages are only built by make, so a program that may be in one passes. */
-static bool check_programs(struct arena *arena, struct diag *diag,
+static bool check_programs(struct region *region, struct diag *diag,
                            const struct bsd_request *request, const struct config *config)
 {
 	unsigned errors = diag->errors;
 
 	VEC_EACH (program, &config->programs) {
-		struct origin origin = locate_program(arena, diag, config, program);
+		struct origin origin = locate_program(region, diag, config, program);
 
 		if (!origin.kind && !config->packages.count && !config->links.count)
-			locate_report(arena, diag, config, program);
+			locate_report(region, diag, config, program);
 	}
 	if (request->options.header && !file_is_regular(request->options.header))
 		diag_error(diag, IN_FILE(request->options.header), "there is no such makefile");
 	return diag->errors == errors;
 }
 
-static bool serve(struct arena *arena, struct diag *diag, struct bsd_request *request)
+static bool serve(struct region *region, struct diag *diag, struct bsd_request *request)
 {
-	if (request->step && !bsd_inherit(arena, request))
+	if (request->step && !bsd_inherit(region, request))
 		return true;
 	if (request->step && request->binary && strcmp(request->step, "clean") == 0)
-		return bsd_clean(arena, diag, request);
+		return bsd_clean(region, diag, request);
 	request->options.insistent = !request->step;
 	const struct config *config =
-		config_read_with(arena, diag, request->config_path, &request->options);
+		config_read_with(region, diag, request->config_path, &request->options);
 	if (!config)
 		return false;
 	if (request->list) {
@@ -74,27 +74,27 @@ static bool serve(struct arena *arena, struct diag *diag, struct bsd_request *re
 			puts(*name);
 		return true;
 	}
-	if (!name_outputs(arena, diag, request, config))
+	if (!name_outputs(region, diag, request, config))
 		return false;
 	if (request->step)
 		return strcmp(request->step, "clean") == 0
-		               ? bsd_clean(arena, diag, request)
-		               : bsd_build(arena, diag, request, config);
-	if (!check_programs(arena, diag, request, config) ||
-	    !bsd_write_files(arena, diag, request, config))
+		               ? bsd_clean(region, diag, request)
+		               : bsd_build(region, diag, request, config);
+	if (!check_programs(region, diag, request, config) ||
+	    !bsd_write_files(region, diag, request, config))
 		return false;
 	fprintf(stderr, "Run \"make -f %s\" to build the crunched binary.\n",
-	        text_quote(arena, request->makefile));
+	        text_quote(region, request->makefile));
 	return true;
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	struct bsd_request request = {};
 
-	if (!bsd_read_flags(arena, diag, argc, argv, &request))
+	if (!bsd_read_flags(region, diag, argc, argv, &request))
 		return STATUS_USAGE;
-	return serve(arena, diag, &request) ? STATUS_OK : STATUS_FAILED;
+	return serve(region, diag, &request) ? STATUS_OK : STATUS_FAILED;
 }
 
 const struct command bsd_command = {

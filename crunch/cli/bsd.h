@@ -16,15 +16,15 @@ struct bsd_request {
 };
 
 /* Fills in the request, except for the default outputs. False after reporting bad usage. */
-[[nodiscard]] bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **argv,
+[[nodiscard]] bool bsd_read_flags(struct region *region, struct diag *diag, int argc, char **argv,
                                   struct bsd_request *request);
-[[nodiscard]] bool bsd_write_files(struct arena *arena, struct diag *diag,
+[[nodiscard]] bool bsd_write_files(struct region *region, struct diag *diag,
                                    const struct bsd_request *request, const struct config *config);
 /* Takes from MAKEFLAGS and -V what the calling make would pass on. False if it is a dry run. */
-[[nodiscard]] bool bsd_inherit(struct arena *arena, struct bsd_request *request);
-[[nodiscard]] bool bsd_build(struct arena *arena, struct diag *diag,
+[[nodiscard]] bool bsd_inherit(struct region *region, struct bsd_request *request);
+[[nodiscard]] bool bsd_build(struct region *region, struct diag *diag,
                              const struct bsd_request *request, const struct config *config);
-[[nodiscard]] bool bsd_clean(struct arena *arena, struct diag *diag,
+[[nodiscard]] bool bsd_clean(struct region *region, struct diag *diag,
                              const struct bsd_request *request);
 
 extern const struct command bsd_command;

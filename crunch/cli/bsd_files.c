@@ -1,7 +1,7 @@
 /* NAME.mk, in the language that GNU make and BSD make share, and NAME.c. */
 #include "base/file.h"
 #include "base/map.h"
-#include "capture/make_tool.h"
+#include "build/capture/make_tool.h"
 #include "cli/bsd.h"
 
 #include <ctype.h>
@@ -16,9 +16,9 @@ static bool is_plain_target(const char *name)
 }
 
 /* BSD's rule: '-' becomes '_', and other punctuation goes. */
-static const char *identifier_of(struct arena *arena, const struct config_program *program)
+static const char *identifier_of(struct region *region, const struct config_program *program)
 {
-	char *identifier = arena_strdup(arena, program->ident ? program->ident : program->name);
+	char *identifier = region_strdup(region, program->ident ? program->ident : program->name);
 	char *out = identifier;
 
 	for (const char *at = identifier; *at; at++)
@@ -29,7 +29,7 @@ static const char *identifier_of(struct arena *arena, const struct config_progra
 }
 
 /* The other targets that BSD's build scripts ask for. */
-static void write_synonyms(struct arena *arena, FILE *stream, const struct bsd_request *request,
+static void write_synonyms(struct region *region, FILE *stream, const struct bsd_request *request,
                            const struct config *config)
 {
 	const char *binary = request->binary;
@@ -41,27 +41,27 @@ static void write_synonyms(struct arena *arena, FILE *stream, const struct bsd_r
 		        binary, binary);
 	fputs("realclean subclean: clean\n", stream);
 	VEC_EACH (program, &config->programs) {
-		const char *identifier = identifier_of(arena, program);
+		const char *identifier = identifier_of(region, program);
 
 		if (!map_get(&seen, identifier))
 			fprintf(stream, "%s_make: objs\n", identifier);
-		map_put(arena, &seen, identifier, "");
+		map_put(region, &seen, identifier, "");
 	}
 }
 
-static bool write_makefile(struct arena *arena, struct diag *diag,
+static bool write_makefile(struct region *region, struct diag *diag,
                            const struct bsd_request *request, const struct config *config)
 {
 	static const char *const steps[] = { "objs", "exe", "clean" };
 	const char *header = request->options.header;
 	const char *tool =
-		path_absolute(arena, path_join(arena, path_of_tools(arena), "crunchgen"));
+		path_absolute(region, path_join(region, path_of_tools(region), "crunchgen"));
 	struct words arguments = {};
 	struct output output;
 
-	words_add_all(arena, &arguments, &request->repeated);
-	WORDS_ADD(arena, &arguments, "-e", request->binary, "--", request->config_path);
-	const char *rest = make_tool_escape(arena, words_quote(arena, &arguments));
+	words_add_all(region, &arguments, &request->repeated);
+	WORDS_ADD(region, &arguments, "-e", request->binary, "--", request->config_path);
+	const char *rest = make_tool_escape(region, words_quote(region, &arguments));
 	if (strchr(rest, '\n') || strchr(tool, '\n'))
 		return diag_error(diag, IN_FILE(request->makefile),
 		                  "a makefile cannot hold a path or option with a newline");
@@ -69,7 +69,7 @@ static bool write_makefile(struct arena *arena, struct diag *diag,
 		return diag_error(
 			diag, IN_FILE(header),
 			"make cannot include a path with a space or one of #$:;=%%*?[\\\"<");
-	if (!output_open(arena, diag, &output, request->makefile, 0666))
+	if (!output_open(region, diag, &output, request->makefile, 0666))
 		return false;
 	fputs("# Written by crunchgen, for GNU make or BSD make. Each step reads the config "
 	      "afresh.\n"
@@ -86,8 +86,8 @@ static bool write_makefile(struct arena *arena, struct diag *diag,
 		fprintf(output.stream, "%s:\n\t@MAKE=\"$${MAKE:-$(MAKE)}\" %s%s --step %s %s\n\n",
 		        steps[i],
 		        header ? "CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' " : "",
-		        make_tool_escape(arena, text_quote(arena, tool)), steps[i], rest);
-	write_synonyms(arena, output.stream, request, config);
+		        make_tool_escape(region, text_quote(region, tool)), steps[i], rest);
+	write_synonyms(region, output.stream, request, config);
 	return output_commit(diag, &output);
 }
 
@@ -99,12 +99,12 @@ static void write_string(FILE *stream, const char *text)
 	fputc('"', stream);
 }
 
-static bool write_table(struct arena *arena, struct diag *diag, const struct bsd_request *request,
+static bool write_table(struct region *region, struct diag *diag, const struct bsd_request *request,
                         const struct config *config)
 {
 	struct output output;
 
-	if (!output_open(arena, diag, &output, request->c_file, 0666))
+	if (!output_open(region, diag, &output, request->c_file, 0666))
 		return false;
 	fputs("/*\n"
 	      " * Written by crunchgen: each name and the program that it runs. The binary has\n"
@@ -125,9 +125,9 @@ static bool write_table(struct arena *arena, struct diag *diag, const struct bsd
 	return output_commit(diag, &output);
 }
 
-bool bsd_write_files(struct arena *arena, struct diag *diag, const struct bsd_request *request,
+bool bsd_write_files(struct region *region, struct diag *diag, const struct bsd_request *request,
                      const struct config *config)
 {
-	return write_makefile(arena, diag, request, config) &&
-	       write_table(arena, diag, request, config);
+	return write_makefile(region, diag, request, config) &&
+	       write_table(region, diag, request, config);
 }

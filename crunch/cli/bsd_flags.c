@@ -38,7 +38,7 @@ static bool find_dialect(struct diag *diag, char **argv, enum config_dialect *di
 }
 
 /* Takes a flag that the steps need too. False if it is none of those. */
-static bool take_build_flag(struct arena *arena, struct config_options *options, int flag,
+static bool take_build_flag(struct region *region, struct config_options *options, int flag,
                             const char *argument)
 {
 	switch (flag) {
@@ -49,7 +49,7 @@ static bool take_build_flag(struct arena *arena, struct config_options *options,
 		options->header = argument;
 		return true;
 	case 'L':
-		words_add(arena, &options->lib_folders, argument);
+		words_add(region, &options->lib_folders, argument);
 		return true;
 	case 'O':
 		options->object_folder = argument;
@@ -62,24 +62,24 @@ static bool take_build_flag(struct arena *arena, struct config_options *options,
 		options->object_prefix = argument;
 		return true;
 	case 'V':
-		words_add(arena, &options->make_args, argument);
+		words_add(region, &options->make_args, argument);
 		return true;
 	case 'v':
-		words_add(arena, &options->make_lines, argument);
+		words_add(region, &options->make_lines, argument);
 		return true;
 	default:
 		return flag == 'q';
 	}
 }
 
-static bool take_flag(struct arena *arena, struct diag *diag, struct bsd_request *request, int flag,
-                      const char *argument)
+static bool take_flag(struct region *region, struct diag *diag, struct bsd_request *request,
+                      int flag, const char *argument)
 {
 	if (flag == 'p' && !argument)
 		return diag_error(diag, NOWHERE,
 		                  "-p asks for a static PIE, which cannot be crunched");
-	if (take_build_flag(arena, &request->options, flag, argument))
-		WORDS_ADD(arena, &request->repeated, arena_printf(arena, "-%c", flag), argument);
+	if (take_build_flag(region, &request->options, flag, argument))
+		WORDS_ADD(region, &request->repeated, region_printf(region, "-%c", flag), argument);
 	else if (flag == 'c')
 		request->c_file = argument;
 	else if (flag == 'e')
@@ -94,7 +94,7 @@ static bool take_flag(struct arena *arena, struct diag *diag, struct bsd_request
 	return flag != '?';
 }
 
-bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **argv,
+bool bsd_read_flags(struct region *region, struct diag *diag, int argc, char **argv,
                     struct bsd_request *request)
 {
 	static const struct option long_options[] = { { "dialect", 1, nullptr, FLAG_DIALECT },
@@ -106,14 +106,14 @@ bool bsd_read_flags(struct arena *arena, struct diag *diag, int argc, char **arg
 	if (!find_dialect(diag, argv, dialect))
 		return false;
 	if (*dialect != DIALECT_FREEBSD)
-		WORDS_ADD(arena, &request->repeated, "--dialect", dialects[*dialect].name);
+		WORDS_ADD(region, &request->repeated, "--dialect", dialects[*dialect].name);
 	for (int flag; optarg = nullptr, (flag = getopt_long(argc, argv, dialects[*dialect].flags,
 	                                                     long_options, nullptr)) != -1;)
-		if (!take_flag(arena, diag, request, flag, optarg))
+		if (!take_flag(region, diag, request, flag, optarg))
 			return false;
 	/* FreeBSD fixes the prefix when it writes the makefile. */
 	if (request->options.under_prefix && !request->options.object_prefix && prefix && *prefix)
-		take_flag(arena, diag, request, 'p', prefix);
+		take_flag(region, diag, request, 'p', prefix);
 	request->config_path = argv[optind];
 	return optind == argc - 1 &&
 	       (!request->step || TEXT_IS(request->step, "objs", "exe", "clean"));

@@ -11,5 +11,5 @@ struct command {
 	const char *summary;  /* one line for crunchgen --help */
 	const char *help;     /* options and examples, for crunchgen NAME --help */
 	/* argv[0] is the command's name. STATUS_USAGE makes main print the synopsis. */
-	int (*run)(struct arena *arena, struct diag *diag, int argc, char **argv);
+	int (*run)(struct region *region, struct diag *diag, int argc, char **argv);
 };

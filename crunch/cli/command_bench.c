@@ -4,9 +4,9 @@
 
 #include <unistd.h>
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
-	const char *tool = path_join(arena, path_of_tools(arena), "crunchbench");
+	const char *tool = path_join(region, path_of_tools(region), "crunchbench");
 
 	if (argc < 2)
 		return STATUS_USAGE;

@@ -1,6 +1,6 @@
 /* crunchgen build: from a config to the finished binary. */
 #include "cli/command.h"
-#include "cli/job.h"
+#include "cli/passes.h"
 
 static bool take_stage(struct diag *diag, struct job *job, const char *stage)
 {
@@ -10,7 +10,7 @@ static bool take_stage(struct diag *diag, struct job *job, const char *stage)
 	                  stage);
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS, { "dump", 1, nullptr, 'D' }, {} };
 	struct job job = {};
@@ -22,8 +22,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	}
 	if (argc - optind != 1)
 		return STATUS_USAGE;
-	return job_capture(arena, diag, &job, argv[optind]) &&
-	                       pipeline_crunch(arena, diag, job.config, job.capture, &job.options)
+	return passes_start(region, diag, &job, argv[optind]) && passes_link(region, diag, &job)
 	               ? STATUS_OK
 	               : STATUS_FAILED;
 }

@@ -1,11 +1,11 @@
 /* crunchgen image: an initramfs or a root tarball around a binary. */
 #include "cli/command.h"
 #include "cli/mode.h"
-#include "image/image.h"
+#include "deploy/image/image.h"
 
 #include <getopt.h>
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option longs[] = {
 		{ "output", 1, nullptr, 'o' }, { "add", 1, nullptr, 'a' },
@@ -18,7 +18,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 		if (flag == 'o')
 			options.output = optarg;
 		else if (flag == 'a')
-			words_add(arena, &options.additions, optarg);
+			words_add(region, &options.additions, optarg);
 		else if (flag == 't')
 			options.tree = true;
 		else if (flag == 'q')
@@ -29,7 +29,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	if (!options.output || argc - optind != 1)
 		return STATUS_USAGE;
 	options.binary = argv[optind];
-	return image_run(arena, diag, &options) ? STATUS_OK : STATUS_FAILED;
+	return image_run(region, diag, &options) ? STATUS_OK : STATUS_FAILED;
 }
 
 const struct command command_image = {

@@ -1,11 +1,11 @@
 /* crunchgen install: a binary and a link for each of its names. */
 #include "cli/command.h"
 #include "cli/mode.h"
-#include "install/install.h"
+#include "deploy/install/install.h"
 
 #include <getopt.h>
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option longs[] = {
 		{ "symlinks", 0, nullptr, 's' },
@@ -38,7 +38,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 		return STATUS_USAGE;
 	options.binary = argv[optind];
 	options.folder = argv[optind + 1];
-	return install_run(arena, diag, &options) ? STATUS_OK : STATUS_FAILED;
+	return install_run(region, diag, &options) ? STATUS_OK : STATUS_FAILED;
 }
 
 const struct command command_install = {

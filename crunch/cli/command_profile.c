@@ -1,78 +1,78 @@
 /* crunchgen profile: records what a workload touches, for the layout to put first. */
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/job.h"
-#include "install/install.h"
-#include "report/scratch.h"
-#include "report/touch.h"
+#include "cli/passes.h"
+#include "deploy/install/install.h"
+#include "inspect/scratch.h"
+#include "inspect/touch.h"
 
 #include <string.h>
 
 struct session {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	struct job job;
 	const char *bin; /* holds the binary and its names */
-	struct recorder *recorder;
+	struct profiler *profiler;
 };
 
 /* Builds a copy of the binary inside the work folder, so that the real one is left alone. */
 static bool prepare(struct session *session)
 {
-	struct arena *arena = session->arena;
+	struct region *region = session->region;
 	struct job *job = &session->job;
 	struct config config = *job->config;
-	struct pipeline_options options = job->options;
+	struct job_options options = job->options;
 
 	config.profile = nullptr;
-	options.work = path_join(arena, job->options.work, "profile");
-	session->bin = path_join(arena, options.work, "bin");
-	options.output = path_join(arena, session->bin, path_base(job->options.output));
+	options.work = path_join(region, job->options.work, "profile");
+	session->bin = path_join(region, options.work, "bin");
+	options.output = path_join(region, session->bin, path_base(job->options.output));
 	if (!file_remove_tree(session->diag, session->bin) ||
-	    !file_make_folders(arena, session->diag, session->bin))
+	    !file_make_folders(region, session->diag, session->bin))
 		return false;
 	bool quiet = session->diag->quiet;
 	session->diag->quiet = true; /* the real build gives the warnings */
-	bool built = pipeline_crunch(arena, session->diag, &config, job->capture, &options);
+	struct job plain = { options, &config, job->capture };
+	bool built = passes_link(region, session->diag, &plain);
 	session->diag->quiet = quiet;
-	const struct layout *layout =
-		built ? pipeline_plan(arena, session->diag, &config, job->capture, &options)
-		      : nullptr;
-	if (layout && install_run(arena, session->diag,
+	const struct layout *layout = built ? passes_plan(region, session->diag, &plain) : nullptr;
+	if (layout && install_run(region, session->diag,
 	                          &(struct install_options){ .binary = options.output,
 	                                                     .folder = session->bin }))
-		session->recorder = touch_start(session->diag, layout, job->config, options.output);
-	return session->recorder != nullptr;
+		session->profiler =
+			touch_start(region, session->diag, layout, job->config, options.output);
+	return session->profiler != nullptr;
 }
 
 static bool run_command(struct session *session, struct place place, struct process *command)
 {
-	struct arena *arena = session->arena;
-	const char *path = getenv("PATH"), *shell = path_join(arena, session->bin, "sh");
+	struct region *region = session->region;
+	const char *path = getenv("PATH"), *shell = path_join(region, session->bin, "sh");
 
-	words_add(arena, &command->environment,
-	          arena_printf(arena, "PATH=%s:%s", session->bin, path ? path : "/bin:/usr/bin"));
+	words_add(region, &command->environment,
+	          region_printf(region, "PATH=%s:%s", session->bin, path ? path : "/bin:/usr/bin"));
 	if (file_is_regular(shell))
-		WORDS_ADD(arena, &command->environment, arena_printf(arena, "SHELL=%s", shell),
-		          arena_printf(arena, "CONFIG_SHELL=%s", shell));
-	int status = touch_run(session->recorder, command);
+		WORDS_ADD(region, &command->environment, region_printf(region, "SHELL=%s", shell),
+		          region_printf(region, "CONFIG_SHELL=%s", shell));
+	int status = touch_run(session->profiler, command);
 	return status == 0 ||
 	       (status > 0 && diag_error(session->diag, place,
 	                                 "'%s' ended with status %d; no profile was written",
-	                                 words_quote(arena, &command->argv), status));
+	                                 words_quote(region, &command->argv), status));
 }
 
 static bool run_benches(struct session *session)
 {
 	const char *folder =
-		path_join(session->arena, session->job.options.work, "profile/scratch");
+		path_join(session->region, session->job.options.work, "profile/scratch");
 
 	VEC_EACH (bench, &session->job.config->benches) {
 		struct process command = { .argv = bench->argv,
 			                   .folder = folder,
 			                   .log = "/dev/null" };
 
-		if (!scratch_make(session->arena, session->diag, folder) ||
+		if (!scratch_make(session->region, session->diag, folder) ||
 		    !run_command(session, bench->place, &command))
 			return false;
 	}
@@ -89,15 +89,15 @@ static bool record(struct session *session, const char *path, struct process *wo
 	if (!prepare(session) || !(workload->argv.count ? run_command(session, NOWHERE, workload)
 	                                                : run_benches(session)))
 		return false;
-	struct profile profile = touch_finish(session->recorder);
+	struct profile profile = touch_finish(session->profiler);
 	if (!profile.programs.count)
 		return diag_error(
 			session->diag, NOWHERE,
 			"the command ran none of the programs; it must find them through PATH");
 	if (!path)
 		path = config->profile ? config->profile
-		                       : arena_printf(session->arena, "%s.profile", config->name);
-	if (!profile_write(session->arena, session->diag, &profile, path))
+		                       : region_printf(session->region, "%s.profile", config->name);
+	if (!profile_write(session->region, session->diag, &profile, path))
 		return false;
 	diag_progress_end(session->diag);
 	if (!session->diag->quiet)
@@ -107,10 +107,10 @@ static bool record(struct session *session, const char *path, struct process *wo
 	return true;
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS, {} };
-	struct session session = { .arena = arena, .diag = diag };
+	struct session session = { .region = region, .diag = diag };
 	struct process workload = {};
 	const char *path = nullptr;
 	int own = 1;
@@ -118,7 +118,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	while (own < argc && strcmp(argv[own], "--") != 0)
 		own++;
 	for (int i = own + 1; i < argc; i++)
-		words_add(arena, &workload.argv, argv[i]);
+		words_add(region, &workload.argv, argv[i]);
 	for (int flag; (flag = getopt_long(own, argv, JOB_FLAGS, options, nullptr)) != -1;) {
 		if (flag == 'o')
 			path = optarg;
@@ -127,7 +127,7 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	}
 	if (own - optind != 1)
 		return STATUS_USAGE;
-	return job_capture(arena, diag, &session.job, argv[optind]) &&
+	return passes_start(region, diag, &session.job, argv[optind]) &&
 	                       record(&session, path, &workload)
 	               ? STATUS_OK
 	               : STATUS_FAILED;

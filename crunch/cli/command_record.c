@@ -1,10 +1,10 @@
 /* crunchgen record: saves the link lines of a build that the user runs. */
+#include "build/package/watch.h"
 #include "cli/command.h"
-#include "package/watch.h"
 
 #include <getopt.h>
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	struct words command = {};
 	const char *output = nullptr;
@@ -19,11 +19,11 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	}
 	if (!output || !*output || optind == argc)
 		return STATUS_USAGE;
-	words_add_list(arena, &command, (const char *const *)argv + optind);
-	int status = watch_command(arena, diag, output, &command);
+	words_add_list(region, &command, (const char *const *)argv + optind);
+	int status = watch_command(region, diag, output, &command);
 	/* make fails with 2, which main would take for a mistake in our own arguments. */
 	if (status == STATUS_USAGE) {
-		arena_free(arena);
+		region_free(region);
 		exit(status);
 	}
 	return status < 0 ? STATUS_FAILED : status;

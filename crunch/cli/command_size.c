@@ -36,7 +36,7 @@ static bool take_flag(struct diag *diag, struct request *request, int flag)
 	}
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS,
 		                                 { "json", 0, nullptr, 'J' },
@@ -51,24 +51,24 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 			return STATUS_USAGE;
 	if (argc - optind > 1)
 		return STATUS_USAGE;
-	const char *path = subject_default(arena, diag, argv[optind]);
-	const json_t *before = path && request.before
-	                               ? subject_report(arena, diag, (struct job){}, request.before)
-	                               : nullptr;
+	const char *path = subject_default(region, diag, argv[optind]);
+	const json_t *before = path && request.before ? subject_report(region, diag, (struct job){},
+	                                                               request.before)
+	                                              : nullptr;
 	const json_t *report = path && (before || !request.before)
-	                               ? subject_report(arena, diag, request.job, path)
+	                               ? subject_report(region, diag, request.job, path)
 	                               : nullptr;
 	if (!report)
 		return STATUS_FAILED;
 
-	const json_t *shown = before ? size_compare(arena, before, report) : report;
+	const json_t *shown = before ? size_compare(region, before, report) : report;
 	if (request.json) {
 		json_dumpf(shown, stdout, JSON_INDENT(1));
 		putchar('\n');
 	} else if (before) {
 		size_print_change(shown, request.top);
 	} else {
-		size_print(arena, report, request.top);
+		size_print(region, report, request.top);
 	}
 	uint64_t size = size_number(report, "file");
 	if (!request.has_budget || size <= request.budget)

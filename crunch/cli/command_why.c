@@ -1,22 +1,24 @@
 /* crunchgen why: the chain of references that brought a symbol in. */
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/passes.h"
 #include "cli/subject.h"
-#include "report/value.h"
-#include "report/why.h"
+#include "cli/work.h"
+#include "inspect/value.h"
+#include "inspect/why.h"
 
 #include <unistd.h>
 
 /* A binary's report says which config it was built from, and in which folder. */
-static const char *find_config(struct arena *arena, struct diag *diag, struct job *job,
+static const char *find_config(struct region *region, struct diag *diag, struct job *job,
                                const char *binary)
 {
-	const json_t *report = subject_report(arena, diag, *job, binary);
+	const json_t *report = subject_report(region, diag, *job, binary);
 
 	if (!report)
 		return nullptr;
-	job->options.work = pipeline_work_folder(arena, binary, job->options.work);
-	job->options.output = path_absolute(arena, binary);
+	job->options.work = work_folder(region, binary, job->options.work);
+	job->options.output = path_absolute(region, binary);
 	if (chdir(value_text(report, "folder")) == 0)
 		return value_text(report, "config");
 	diag_error(diag, IN_FILE(value_text(report, "folder")),
@@ -24,7 +26,7 @@ static const char *find_config(struct arena *arena, struct diag *diag, struct jo
 	return nullptr;
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	static const struct option options[] = { JOB_OPTIONS, { "program", 1, nullptr, 'p' }, {} };
 	const char *program = nullptr;
@@ -38,14 +40,13 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	}
 	if (argc - optind < 1 || argc - optind > 2)
 		return STATUS_USAGE;
-	const char *path = subject_default(arena, diag, argv[optind + 1]);
-	if (path && subject_is_binary(arena, path))
-		path = find_config(arena, diag, &job, path);
-	if (!path || !job_capture(arena, diag, &job, path))
+	const char *path = subject_default(region, diag, argv[optind + 1]);
+	if (path && subject_is_binary(region, path))
+		path = find_config(region, diag, &job, path);
+	if (!path || !passes_start(region, diag, &job, path))
 		return STATUS_FAILED;
-	const struct layout *layout =
-		pipeline_plan(arena, diag, job.config, job.capture, &job.options);
-	return layout && why_print(diag, layout->sharing->graph, argv[optind], program)
+	const struct layout *layout = passes_plan(region, diag, &job);
+	return layout && why_print(region, diag, layout->sharing->graph, argv[optind], program)
 	               ? STATUS_OK
 	               : STATUS_FAILED;
 }

@@ -39,19 +39,19 @@ static bool refuse_unknown_command(const char *word)
 {
 	if (*word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0)
 		return false;
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	struct diag diag = { .stream = stderr };
 	struct words names = {};
 
 	for (const struct command *const *command = commands; *command; command++)
-		words_add(arena, &names, (*command)->name);
+		words_add(region, &names, (*command)->name);
 	const char *nearest = nearest_word(word, &names);
 	diag_error(&diag, NOWHERE, "'%s' is neither a command nor a config", word);
 	if (nearest)
 		diag_note(&diag, "did you mean '%s'?", nearest);
 	else
-		diag_note(&diag, "commands: %s", words_join(arena, &names, " "));
-	arena_free(arena);
+		diag_note(&diag, "commands: %s", words_join(region, &names, " "));
+	region_free(region);
 	return true;
 }
 

@@ -10,11 +10,11 @@
 
 enum { MAX_KEEP_BYTES = 256 << 20 };
 
-static bool read_keep_file(struct arena *arena, struct diag *diag, const char *path,
+static bool read_keep_file(struct region *region, struct diag *diag, const char *path,
                            struct map *keep)
 {
 	size_t size;
-	char *rest = file_read(arena, path, MAX_KEEP_BYTES, &size);
+	char *rest = file_read(region, path, MAX_KEEP_BYTES, &size);
 
 	if (!rest)
 		return diag_error(diag, IN_FILE(path), "cannot read the symbols to keep: %m");
@@ -27,12 +27,12 @@ static bool read_keep_file(struct arena *arena, struct diag *diag, const char *p
 
 		while (end > name && isspace((unsigned char)end[-1]))
 			*--end = '\0';
-		map_put(arena, keep, name + strspn(name, " \t"), "");
+		map_put(region, keep, name + strspn(name, " \t"), "");
 	}
 	return true;
 }
 
-static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
+static int run(struct region *region, struct diag *diag, int argc, char **argv)
 {
 	struct hide_options options = {};
 	bool verbose = false;
@@ -40,21 +40,21 @@ static int run(struct arena *arena, struct diag *diag, int argc, char **argv)
 	for (int flag; (flag = getopt(argc, argv, "f:hk:Mv")) != -1;) {
 		if (flag == '?')
 			return STATUS_USAGE;
-		if (flag == 'f' && !read_keep_file(arena, diag, optarg, &options.keep))
+		if (flag == 'f' && !read_keep_file(region, diag, optarg, &options.keep))
 			return STATUS_FAILED;
 		if (flag == 'k')
-			map_put(arena, &options.keep, optarg, "");
+			map_put(region, &options.keep, optarg, "");
 		options.rename |= flag == 'M';
 		verbose |= flag == 'v';
 	}
 	if (optind == argc)
 		return STATUS_USAGE;
 	for (int i = optind; i < argc; i++) {
-		struct arena *scratch = arena_new();
+		struct region *scratch = region_new();
 
 		if (hide_symbols(scratch, diag, argv[i], &options) && verbose)
 			fprintf(stderr, "%s is an ELF object\n", argv[i]);
-		arena_free(scratch);
+		region_free(scratch);
 	}
 	return diag->errors ? STATUS_FAILED : STATUS_OK;
 }

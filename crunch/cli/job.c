@@ -32,23 +32,34 @@ bool job_take_flag(struct diag *diag, struct job *job, int flag, const char *arg
 	}
 }
 
-bool job_capture(struct arena *arena, struct diag *diag, struct job *job, const char *config_path)
+bool job_choose_output(struct diag *diag, struct job *job)
 {
-	struct pipeline_options *options = &job->options;
+	const char *output = job->options.output ? job->options.output : job->config->name;
 
-	job->config = config_read(arena, diag, config_path);
-	if (!job->config)
-		return false;
-	if (!options->output)
-		options->output = job->config->name;
-	if (file_is_folder(options->output) || config_has_file(job->config, options->output)) {
-		diag_error(diag, IN_FILE(options->output), "the binary would replace %s",
-		           file_is_folder(options->output) ? "a folder" : "its own config");
-		diag_note(diag, "name another output with -o FILE");
-		return false;
+	job->options.output = output;
+	if (!file_is_folder(output) && !config_has_file(job->config, output))
+		return true;
+	diag_error(diag, IN_FILE(output), "the binary would replace %s",
+	           file_is_folder(output) ? "a folder" : "its own config");
+	diag_note(diag, "name another output with -o FILE");
+	return false;
+}
+
+struct manifest job_manifest(struct region *region, const struct job *job)
+{
+	struct manifest manifest = { .binary = path_base(job->options.output) };
+
+	VEC_EACH (name, &job->config->names)
+		VEC_PUSH(region, &manifest.names,
+		         (struct manifest_name){
+				 name->name, name->folder, name->name[0] == '-',
+				 name->args.count ? job->config->programs.items[name->program].name
+						  : nullptr });
+	for (size_t i = 0; i < job->config->programs.count; i++) {
+		const char *package = job->capture->lines[i].package;
+
+		if (package && !words_contain(&manifest.packages, package))
+			words_add(region, &manifest.packages, package);
 	}
-	options->work = pipeline_open_work(arena, diag, options->output, options->work);
-	if (options->work)
-		job->capture = capture_run(arena, diag, job->config, options->work, options->jobs);
-	return job->capture != nullptr;
+	return manifest;
 }

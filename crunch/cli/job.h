@@ -1,7 +1,9 @@
-/* What the commands that start from a config share: their options and the first two stages. */
+/* What the commands that start from a config share: their options, and what the first passes give.
+ */
 #pragma once
 
-#include "pipeline/pipeline.h"
+#include "build/capture/capture.h"
+#include "deploy/manifest/manifest.h"
 
 #include <getopt.h>
 
@@ -16,8 +18,17 @@
 	"  --work DIR     the folder for intermediate files; by default FILE.work\n"               \
 	"  --no-arena     leave out the start-up arena\n"
 
+struct job_options {
+	const char *output; /* its basename is the binary's own name */
+	const char *work;   /* absolute, once it has been opened */
+	unsigned jobs;      /* 0 for the default */
+	bool no_arena;      /* as if the config said "arena off" */
+	bool no_ordering;   /* leave code in link order, to measure what the layout gains */
+	const char *dump;   /* a stage to print on stdout, or null */
+};
+
 struct job {
-	struct pipeline_options options;
+	struct job_options options;
 	const struct config *config;
 	const struct capture *capture;
 };
@@ -25,6 +36,7 @@ struct job {
 /* False if the flag is not one of the above, or its argument is bad. */
 [[nodiscard]] bool job_take_flag(struct diag *diag, struct job *job, int flag,
                                  const char *argument);
-/* Reads the config, fills in the default options, and captures the link lines. */
-[[nodiscard]] bool job_capture(struct arena *arena, struct diag *diag, struct job *job,
-                               const char *config_path);
+/* Names the output after the config if it has no name, and refuses one that cannot be. */
+[[nodiscard]] bool job_choose_output(struct diag *diag, struct job *job);
+/* What the binary is to say of itself. */
+struct manifest job_manifest(struct region *region, const struct job *job);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "cli/job.h"
-#include "report/size.h"
+#include "inspect/size.h"
 
 /* The operand, or with none the only config in this folder. Null after reporting. */
-[[nodiscard]] const char *subject_default(struct arena *arena, struct diag *diag,
+[[nodiscard]] const char *subject_default(struct region *region, struct diag *diag,
                                           const char *operand);
-bool subject_is_binary(struct arena *arena, const char *path);
+bool subject_is_binary(struct region *region, const char *path);
 /* Its size report. A config is built first, with the job's options. Null after reporting. */
-[[nodiscard]] json_t *subject_report(struct arena *arena, struct diag *diag, struct job job,
+[[nodiscard]] json_t *subject_report(struct region *region, struct diag *diag, struct job job,
                                      const char *path);

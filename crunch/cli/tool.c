@@ -6,7 +6,7 @@
 
 int tool_run(const char *title, const struct command *command, int argc, char **argv)
 {
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	struct diag diag = { .stream = stderr };
 	int status = STATUS_OK;
 
@@ -15,7 +15,7 @@ int tool_run(const char *title, const struct command *command, int argc, char **
 	if (argc > 1 && strcmp(argv[1], "--help") == 0)
 		printf("usage: %s %s\n\n%s", title, command->synopsis, command->help);
 	else
-		status = command->run(arena, &diag, argc, argv);
+		status = command->run(region, &diag, argc, argv);
 	diag_progress_end(&diag);
 	if (status == STATUS_USAGE)
 		fprintf(stderr, "usage: %s %s\n", title, command->synopsis);
@@ -23,7 +23,7 @@ int tool_run(const char *title, const struct command *command, int argc, char **
 		diag_error(&diag, NOWHERE, "cannot write to standard output: %m");
 		status = STATUS_FAILED;
 	}
-	arena_free(arena);
+	region_free(region);
 	return status;
 }
 

@@ -93,8 +93,9 @@ struct config {
  * Null after reporting every error. Paths in the result are usable from the current folder, and
  * those inside cc, flags and libraries from any folder.
  */
-[[nodiscard]] struct config *config_read(struct arena *arena, struct diag *diag, const char *path);
-[[nodiscard]] struct config *config_read_with(struct arena *arena, struct diag *diag,
+[[nodiscard]] struct config *config_read(struct region *region, struct diag *diag,
+                                         const char *path);
+[[nodiscard]] struct config *config_read_with(struct region *region, struct diag *diag,
                                               const char *path,
                                               const struct config_options *options);
 /* Whether the path leads to the config, or to a file that it includes. */

@@ -7,7 +7,7 @@
 
 static void add_arguments(struct parser *parser, struct words *list)
 {
-	paths_add_arguments(parser->arena, parser->diag, parser->line, &parser->args, list);
+	paths_add_arguments(parser->region, parser->diag, parser->line, &parser->args, list);
 }
 
 static void read_progs(struct parser *parser)
@@ -52,9 +52,10 @@ static struct config_srcdir find_folder(struct parser *parser, const char *path)
 		                                config->packages.count || config->links.count };
 
 	if (config->options.top && !parser->line->file->included)
-		folder.path = path_join(parser->arena, config->options.top, path);
+		folder.path = path_join(parser->region, config->options.top, path);
 	else
-		folder.path = paths_candidates(parser->arena, parser->line, path, &folder.fallback);
+		folder.path =
+			paths_candidates(parser->region, parser->line, path, &folder.fallback);
 	if (!file_is_folder(folder.path) && !folder.fallback)
 		diag_warning(parser->diag, folder.place, "there is no folder %s", folder.path);
 	return folder;
@@ -65,8 +66,8 @@ static void read_srcdirs(struct parser *parser)
 	VEC_EACH (path, &parser->args) {
 		struct config_srcdir folder = find_folder(parser, *path);
 
-		VEC_PUSH(parser->arena, &parser->config->search, folder);
-		WORDS_ADD(parser->arena, &parser->config->srcdirs, folder.path, folder.fallback);
+		VEC_PUSH(parser->region, &parser->config->search, folder);
+		WORDS_ADD(parser->region, &parser->config->srcdirs, folder.path, folder.fallback);
 	}
 }
 
@@ -75,7 +76,7 @@ static void read_libdirs(struct parser *parser)
 	VEC_EACH (path, &parser->args) {
 		struct config_srcdir folder = find_folder(parser, *path);
 
-		WORDS_ADD(parser->arena, &parser->config->libdirs, folder.path, folder.fallback);
+		WORDS_ADD(parser->region, &parser->config->libdirs, folder.path, folder.fallback);
 	}
 }
 
@@ -91,7 +92,7 @@ static void read_libs_so(struct parser *parser)
 
 static void read_buildopts(struct parser *parser)
 {
-	words_add_all(parser->arena, &parser->config->buildopts, &parser->args);
+	words_add_all(parser->region, &parser->config->buildopts, &parser->args);
 }
 
 static void read_cc(struct parser *parser)
@@ -103,8 +104,8 @@ static void read_cc(struct parser *parser)
 	VEC_EACH (word, &parser->args) {
 		bool is_path = **word != '-' && strchr(*word, '/') && !strchr(*word, '=');
 
-		words_add(parser->arena, cc,
-		          is_path ? path_absolute(parser->arena, parser_path(parser, *word))
+		words_add(parser->region, cc,
+		          is_path ? path_absolute(parser->region, parser_path(parser, *word))
 		                  : *word);
 	}
 }
@@ -142,17 +143,17 @@ static struct config_package package_of_line(struct parser *parser)
 
 static void read_package(struct parser *parser)
 {
-	VEC_PUSH(parser->arena, &parser->config->packages, package_of_line(parser));
+	VEC_PUSH(parser->region, &parser->config->packages, package_of_line(parser));
 }
 
 static void read_links(struct parser *parser)
 {
-	VEC_PUSH(parser->arena, &parser->config->links, package_of_line(parser));
+	VEC_PUSH(parser->region, &parser->config->links, package_of_line(parser));
 }
 
 static void read_bench(struct parser *parser)
 {
-	VEC_PUSH(parser->arena, &parser->config->benches,
+	VEC_PUSH(parser->region, &parser->config->benches,
 	         (struct config_bench){ parser->line->place, parser_rest(parser, 0) });
 }
 

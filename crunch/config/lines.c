@@ -11,8 +11,8 @@
 #include <errno.h>
 #include <string.h>
 
-struct reader {
-	struct arena *arena;
+struct line_reader {
+	struct region *region;
 	struct diag *diag;
 	struct config_text *text;
 	struct map files; /* real path to a flag: still being read */
@@ -79,7 +79,7 @@ static size_t scan_word(struct scanner *scanner)
 	return length;
 }
 
-static struct words split_line(struct arena *arena, char *line)
+static struct words split_line(struct region *region, char *line)
 {
 	struct scanner scanner = { .at = line };
 	struct words words = {};
@@ -94,7 +94,7 @@ static struct words split_line(struct arena *arena, char *line)
 		size_t length = scan_word(&scanner);
 		after = *scanner.at;
 		word[length] = '\0';
-		words_add(arena, &words, word);
+		words_add(region, &words, word);
 		if (words.count == 1)
 			scanner.shell_escapes =
 				TEXT_IS(word, "cc", "cflags", "ldflags", "package", "buildopts");
@@ -102,10 +102,11 @@ static struct words split_line(struct arena *arena, char *line)
 	return words;
 }
 
-static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth);
+static bool read_file(struct line_reader *reader, const char *path, struct place from,
+                      unsigned depth);
 
 /* Beside the including file, else in the current folder, else among the installed configs. */
-static bool include(struct reader *reader, const struct config_line *line, unsigned depth)
+static bool include(struct line_reader *reader, const struct config_line *line, unsigned depth)
 {
 	if (line->words.count != 2)
 		return diag_error(reader->diag, line->place, "expected: include FILE");
@@ -113,8 +114,8 @@ static bool include(struct reader *reader, const struct config_line *line, unsig
 		return diag_error(reader->diag, line->place, "includes nest more than %d deep",
 		                  CONFIG_MAX_DEPTH);
 	const char *name = line->words.items[1];
-	const char *places[] = { path_join(reader->arena, line->file->folder, name), name,
-		                 path_of_data(reader->arena, name) };
+	const char *places[] = { path_join(reader->region, line->file->folder, name), name,
+		                 path_of_data(reader->region, name) };
 
 	for (size_t i = 0; i < COUNT_OF(places); i++)
 		if (file_is_regular(places[i]))
@@ -122,10 +123,10 @@ static bool include(struct reader *reader, const struct config_line *line, unsig
 	return read_file(reader, places[0], line->place, depth + 1);
 }
 
-static char *read_text(struct reader *reader, const char *path, struct place from)
+static char *read_text(struct line_reader *reader, const char *path, struct place from)
 {
 	size_t size;
-	char *text = file_read(reader->arena, path, CONFIG_MAX_BYTES - reader->bytes, &size);
+	char *text = file_read(reader->region, path, CONFIG_MAX_BYTES - reader->bytes, &size);
 
 	if (!text && errno == EFBIG)
 		diag_error(reader->diag, IN_FILE(path), "the config is over the limit of %d MiB",
@@ -147,10 +148,11 @@ static char *read_text(struct reader *reader, const char *path, struct place fro
 	return text + text_mark_length(text);
 }
 
-static bool read_file(struct reader *reader, const char *path, struct place from, unsigned depth)
+static bool read_file(struct line_reader *reader, const char *path, struct place from,
+                      unsigned depth)
 {
-	struct arena *arena = reader->arena;
-	const char *real = path_real(arena, path), *folder = path_folder(arena, path);
+	struct region *region = reader->region;
+	const char *real = path_real(region, path), *folder = path_folder(region, path);
 	bool *reading = map_get(&reader->files, real);
 
 	/* A second include of a file adds nothing. */
@@ -159,12 +161,12 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 	char *rest = read_text(reader, path, from);
 	if (!rest)
 		return false;
-	reading = ARENA_NEW(arena, bool);
-	map_put(arena, &reader->files, real, reading);
-	words_add(arena, &reader->text->files, path);
+	reading = REGION_NEW(region, bool);
+	map_put(region, &reader->files, real, reading);
+	words_add(region, &reader->text->files, path);
 
-	struct config_file *file = ARENA_NEW(arena, struct config_file);
-	bool here = strcmp(path_real(arena, folder), path_real(arena, ".")) == 0;
+	struct config_file *file = REGION_NEW(region, struct config_file);
+	bool here = strcmp(path_real(region, folder), path_real(region, ".")) == 0;
 	*file = (struct config_file){ path, here ? nullptr : folder, .included = depth > 0 };
 
 	const char *newline = strchr(rest, '\n') ? "\n" : "\r";
@@ -172,7 +174,7 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 	for (unsigned number = 1; ok && rest; number++) {
 		struct config_line line = { file,
 			                    { path, number },
-			                    split_line(arena, strsep(&rest, newline)) };
+			                    split_line(region, strsep(&rest, newline)) };
 
 		reader->words += line.words.count;
 		if (reader->words > CONFIG_MAX_WORDS)
@@ -181,15 +183,16 @@ static bool read_file(struct reader *reader, const char *path, struct place from
 		else if (line.words.count && strcmp(line.words.items[0], "include") == 0)
 			ok = include(reader, &line, depth);
 		else if (line.words.count)
-			VEC_PUSH(arena, &reader->text->lines, line);
+			VEC_PUSH(region, &reader->text->lines, line);
 	}
 	*reading = false;
 	return ok;
 }
 
-bool lines_read(struct arena *arena, struct diag *diag, const char *path, struct config_text *text)
+bool lines_read(struct region *region, struct diag *diag, const char *path,
+                struct config_text *text)
 {
-	struct reader reader = { .arena = arena, .diag = diag, .text = text };
+	struct line_reader reader = { .region = region, .diag = diag, .text = text };
 
 	return read_file(&reader, path, IN_FILE(path), 0);
 }

@@ -24,5 +24,5 @@ struct config_text {
 };
 
 /* Fills in a zeroed text. False after reporting a file that cannot be read, or a limit. */
-[[nodiscard]] bool lines_read(struct arena *arena, struct diag *diag, const char *path,
+[[nodiscard]] bool lines_read(struct region *region, struct diag *diag, const char *path,
                               struct config_text *text);

@@ -39,10 +39,10 @@ void names_declare(struct parser *parser, const char *name)
 	    !check_room(parser, config->programs.count, CONFIG_MAX_PROGRAMS, "programs") ||
 	    !check_name(parser, name))
 		return;
-	struct declared *declared = ARENA_NEW(parser->arena, struct declared);
+	struct declared *declared = REGION_NEW(parser->region, struct declared);
 	declared->index = config->programs.count;
-	map_put(parser->arena, &parser->declared, name, declared);
-	VEC_PUSH(parser->arena, &config->programs,
+	map_put(parser->region, &parser->declared, name, declared);
+	VEC_PUSH(parser->region, &config->programs,
 	         (struct config_program){ .name = name, .place = parser->line->place });
 }
 
@@ -74,20 +74,20 @@ void names_claim(struct parser *parser, const char *name, struct words args)
 	if (!check_room(parser, config->listed.count, CONFIG_MAX_NAMES, "names") ||
 	    !check_name(parser, name))
 		return;
-	words_add(parser->arena, &config->listed, name);
-	size_t index = map_number(parser->arena, &parser->claimed, name, strlen(name));
+	words_add(parser->region, &config->listed, name);
+	size_t index = map_number(parser->region, &parser->claimed, name, strlen(name));
 	if (index < config->names.count)
 		settle(parser, &config->names.items[index], &claim);
 	else
-		VEC_PUSH(parser->arena, &config->names, claim);
+		VEC_PUSH(parser->region, &config->names, claim);
 }
 
 void names_finish(struct parser *parser)
 {
 	struct config *config = parser->config;
 	struct config_program *programs = config->programs.items;
-	bool *has_name = ARENA_ARRAY(parser->arena, bool, config->programs.count);
-	size_t *moved_to = ARENA_ARRAY(parser->arena, size_t, config->programs.count), kept = 0;
+	bool *has_name = REGION_ARRAY(parser->region, bool, config->programs.count);
+	size_t *moved_to = REGION_ARRAY(parser->region, size_t, config->programs.count), kept = 0;
 
 	VEC_EACH (name, &config->names) {
 		const struct declared *declared =

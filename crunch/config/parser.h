@@ -15,7 +15,7 @@ struct declared {
 };
 
 struct parser {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	struct config *config;
 	struct map declared; /* a program's name to its struct declared */

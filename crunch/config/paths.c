@@ -1,8 +1,8 @@
 #include "config/paths.h"
 
 #include "base/file.h"
+#include "build/driver/arguments.h"
 #include "config/sources.h"
-#include "driver/arguments.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,12 +12,12 @@ static bool exists(const char *path)
 	return access(path, F_OK) == 0;
 }
 
-const char *paths_candidates(struct arena *arena, const struct config_line *line, const char *path,
-                             const char **second)
+const char *paths_candidates(struct region *region, const struct config_line *line,
+                             const char *path, const char **second)
 {
 	const char *folder = line->file->folder;
 	const char *beside =
-		folder && strcmp(path, ".") == 0 ? folder : path_join(arena, folder, path);
+		folder && strcmp(path, ".") == 0 ? folder : path_join(region, folder, path);
 
 	*second = nullptr;
 	if (line->file->included || beside == path)
@@ -28,15 +28,15 @@ const char *paths_candidates(struct arena *arena, const struct config_line *line
 	}
 	/* A file that is yet to be made goes by its folder. */
 	if (exists(beside) ||
-	    (!exists(path_folder(arena, path)) && exists(path_folder(arena, beside))))
+	    (!exists(path_folder(region, path)) && exists(path_folder(region, beside))))
 		return beside;
 	return path;
 }
 
-const char *paths_resolve(struct arena *arena, struct diag *diag, const struct config_line *line,
+const char *paths_resolve(struct region *region, struct diag *diag, const struct config_line *line,
                           const char *path)
 {
-	const char *second, *first = paths_candidates(arena, line, path, &second);
+	const char *second, *first = paths_candidates(region, line, path, &second);
 
 	if (second) {
 		diag_warning(diag, line->place, "taking '%s' from the current folder", first);
@@ -46,50 +46,50 @@ const char *paths_resolve(struct arena *arena, struct diag *diag, const struct c
 }
 
 /* An object, an archive, or a folder of sources, which an unrelated ./lib must not hide. */
-static const char *resolve_input(struct arena *arena, struct diag *diag,
+static const char *resolve_input(struct region *region, struct diag *diag,
                                  const struct config_line *line, const char *path)
 {
-	const char *second, *first = paths_candidates(arena, line, path, &second);
+	const char *second, *first = paths_candidates(region, line, path, &second);
 
-	if (second && file_is_folder(first) && !sources_in(arena, first).count)
-		return path_absolute(arena, second);
-	return path_absolute(arena, paths_resolve(arena, diag, line, path));
+	if (second && file_is_folder(first) && !sources_in(region, first).count)
+		return path_absolute(region, second);
+	return path_absolute(region, paths_resolve(region, diag, line, path));
 }
 
 /* The flag, with another path for its value. A path that leads nowhere may be searched for. */
-static void add_with_path(struct arena *arena, struct words *list, const struct argument *flag,
+static void add_with_path(struct region *region, struct words *list, const struct argument *flag,
                           const char *path)
 {
 	if (exists(path))
-		path = path_absolute(arena, path);
+		path = path_absolute(region, path);
 	/* Those that may be joined are, so that later stages find them in one word. */
 	if (flag->operand && !TEXT_IS(flag->word, "-L", "-I", "-B"))
-		WORDS_ADD(arena, list, flag->word, path);
+		WORDS_ADD(region, list, flag->word, path);
 	else
-		words_add(arena, list,
-		          arena_printf(arena, "%.*s%s",
-		                       flag->operand ? (int)strlen(flag->word)
-		                                     : (int)(flag->value - flag->word),
-		                       flag->word, path));
+		words_add(region, list,
+		          region_printf(region, "%.*s%s",
+		                        flag->operand ? (int)strlen(flag->word)
+		                                      : (int)(flag->value - flag->word),
+		                        flag->word, path));
 }
 
-void paths_add_arguments(struct arena *arena, struct diag *diag, const struct config_line *line,
+void paths_add_arguments(struct region *region, struct diag *diag, const struct config_line *line,
                          const struct words *words, struct words *list)
 {
-	struct arguments arguments = arguments_parse(arena, words);
+	struct arguments arguments = arguments_parse(region, words);
 
 	VEC_EACH (argument, &arguments) {
 		const char *second;
 
 		if (argument->path && *argument->value) {
-			add_with_path(arena, list, argument,
-			              paths_candidates(arena, line, argument->value, &second));
+			add_with_path(region, list, argument,
+			              paths_candidates(region, line, argument->value, &second));
 			if (argument->path == PATH_SEARCHED && second)
-				add_with_path(arena, list, argument, second);
+				add_with_path(region, list, argument, second);
 		} else if (argument->kind != ARGUMENT_INPUT && argument->kind != ARGUMENT_SOURCE) {
-			argument_add(arena, list, argument);
+			argument_add(region, list, argument);
 		} else if (*argument->word) {
-			words_add(arena, list, resolve_input(arena, diag, line, argument->word));
+			words_add(region, list, resolve_input(region, diag, line, argument->word));
 		}
 	}
 }

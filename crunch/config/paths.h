@@ -7,12 +7,12 @@
 #include "config/lines.h"
 
 /* Returns the place to look first. *second is another folder or file that exists too, or null. */
-const char *paths_candidates(struct arena *arena, const struct config_line *line, const char *path,
-                             const char **second);
+const char *paths_candidates(struct region *region, const struct config_line *line,
+                             const char *path, const char **second);
 /* The first of those, with a warning if there are two. */
-const char *paths_resolve(struct arena *arena, struct diag *diag, const struct config_line *line,
+const char *paths_resolve(struct region *region, struct diag *diag, const struct config_line *line,
                           const char *path);
 
 /* Appends compiler arguments to list, with the files and folders that they name made absolute. */
-void paths_add_arguments(struct arena *arena, struct diag *diag, const struct config_line *line,
+void paths_add_arguments(struct region *region, struct diag *diag, const struct config_line *line,
                          const struct words *words, struct words *list);

@@ -22,7 +22,7 @@ enum language sources_language(const char *path)
 	return LANGUAGE_NONE;
 }
 
-struct words sources_in(struct arena *arena, const char *folder)
+struct words sources_in(struct region *region, const char *folder)
 {
 	struct words sources = {};
 	DIR *stream = opendir(folder);
@@ -32,16 +32,16 @@ struct words sources_in(struct arena *arena, const char *folder)
 	for (const struct dirent *entry; (entry = readdir(stream));)
 		if (entry->d_name[0] != '.' && entry->d_type != DT_DIR &&
 		    sources_language(entry->d_name) != LANGUAGE_NONE)
-			words_add(arena, &sources, path_join(arena, folder, entry->d_name));
+			words_add(region, &sources, path_join(region, folder, entry->d_name));
 	closedir(stream);
 	words_sort(&sources);
 	return sources;
 }
 
-const char *sources_with_stem(struct arena *arena, const char *stem)
+const char *sources_with_stem(struct region *region, const char *stem)
 {
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		const char *path = arena_printf(arena, "%s%s", stem, kinds[i].suffix);
+		const char *path = region_printf(region, "%s%s", stem, kinds[i].suffix);
 
 		if (file_is_regular(path))
 			return path;

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "config/parser.h"
 #include "config/paths.h"
-#include "manifest/manifest.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -12,7 +11,7 @@ static void read_srcdir(struct parser *parser)
 {
 	const struct config_options *options = &parser->config->options;
 	const char *path = parser->args.items[0];
-	const char *from_top = path_join(parser->arena, options->top, path);
+	const char *from_top = path_join(parser->region, options->top, path);
 
 	/* OpenBSD's -D does not apply here and NetBSD's does; with neither chosen, look. */
 	if (options->top && options->dialect != DIALECT_OPENBSD &&
@@ -41,21 +40,21 @@ static void start_list(struct parser *parser, struct words *list)
 static void read_objs(struct parser *parser)
 {
 	start_list(parser, &parser->program->objs);
-	words_add_all(parser->arena, &parser->program->objs, &parser->args);
+	words_add_all(parser->region, &parser->program->objs, &parser->args);
 }
 
 static void read_objpaths(struct parser *parser)
 {
 	start_list(parser, &parser->program->objpaths);
 	VEC_EACH (path, &parser->args)
-		words_add(parser->arena, &parser->program->objpaths, parser_path(parser, *path));
+		words_add(parser->region, &parser->program->objpaths, parser_path(parser, *path));
 	parser->program->objpaths_place = parser->line->place;
 }
 
 static void read_buildopts(struct parser *parser)
 {
 	start_list(parser, &parser->program->buildopts);
-	words_add_all(parser->arena, &parser->program->buildopts, &parser->args);
+	words_add_all(parser->region, &parser->program->buildopts, &parser->args);
 }
 
 static void read_objvar(struct parser *parser)
@@ -82,12 +81,12 @@ static void read_ident(struct parser *parser)
 
 static void read_keep(struct parser *parser)
 {
-	words_add_all(parser->arena, &parser->program->keep, &parser->args);
+	words_add_all(parser->region, &parser->program->keep, &parser->args);
 }
 
 static void read_lib(struct parser *parser)
 {
-	paths_add_arguments(parser->arena, parser->diag, parser->line, &parser->args,
+	paths_add_arguments(parser->region, parser->diag, parser->line, &parser->args,
 	                    &parser->program->lib);
 }
 
@@ -105,7 +104,7 @@ static void read_privileged(struct parser *parser)
 static void read_dir(struct parser *parser)
 {
 	struct declared *declared = map_get(&parser->declared, parser->program->name);
-	const char *folder = manifest_clean_path(parser->arena, parser->args.items[0]);
+	const char *folder = path_clean(parser->region, parser->args.items[0]);
 	bool fits = folder && *folder && strlen(folder) + 1 + NAME_MAX < PATH_MAX;
 
 	for (const char *at = folder; fits && *at; at++)

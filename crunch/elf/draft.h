@@ -24,7 +24,7 @@ struct draft_symbol {
 };
 
 struct draft {
-	struct arena *arena;
+	struct region *region;
 	Elf *elf;
 	GElf_Ehdr header;
 	VEC(struct draft_section) sections;
@@ -34,7 +34,7 @@ struct draft {
 };
 
 /* Checks every index that the rest relies on. Null after reporting. */
-[[nodiscard]] struct draft *draft_open(struct arena *arena, struct diag *diag, const char *path);
+[[nodiscard]] struct draft *draft_open(struct region *region, struct diag *diag, const char *path);
 /* Returns the new section's number. Pointers to sections are stale afterwards. */
 size_t draft_add_section(struct draft *draft, const char *name, GElf_Shdr header);
 /* Puts the local symbols first and renumbers every use. False if a use is out of range. */

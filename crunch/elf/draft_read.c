@@ -26,7 +26,7 @@ static const char *read_sections(struct draft *draft)
 	if (elf_getshdrnum(draft->elf, &count) != 0 || count == 0 ||
 	    elf_getshdrstrndx(draft->elf, &draft->section_names) != 0)
 		return "the object is truncated";
-	VEC_PUSH(draft->arena, &draft->sections, (struct draft_section){ .name = "" });
+	VEC_PUSH(draft->region, &draft->sections, (struct draft_section){ .name = "" });
 	for (size_t i = 1; i < count; i++) {
 		Elf_Scn *source = elf_getscn(draft->elf, i);
 		struct draft_section section = {};
@@ -48,7 +48,7 @@ static const char *read_sections(struct draft *draft)
 			draft->symbol_table = i;
 		if (header->sh_type == SHT_SYMTAB_SHNDX)
 			draft->index_table = i;
-		VEC_PUSH(draft->arena, &draft->sections, section);
+		VEC_PUSH(draft->region, &draft->sections, section);
 	}
 	return nullptr;
 }
@@ -72,7 +72,7 @@ static const char *read_symbols(struct draft *draft)
 			symbol.section = symbol.entry.st_shndx;
 		if (!symbol.name || symbol.section >= draft->sections.count)
 			return "a symbol is damaged";
-		VEC_PUSH(draft->arena, &draft->symbols, symbol);
+		VEC_PUSH(draft->region, &draft->symbols, symbol);
 	}
 	return nullptr;
 }
@@ -88,7 +88,7 @@ static const char *read_draft(struct draft *draft, char *bytes, size_t size)
 	elf_version(EV_CURRENT);
 	draft->elf = elf_memory(bytes, size);
 	if (draft->elf)
-		arena_defer(draft->arena, close_elf, draft->elf);
+		region_defer(draft->region, close_elf, draft->elf);
 	if (!draft->elf || !gelf_getehdr(draft->elf, &draft->header))
 		return "the object is truncated";
 	if (draft->header.e_type != ET_REL)
@@ -97,21 +97,21 @@ static const char *read_draft(struct draft *draft, char *bytes, size_t size)
 	return fault || !draft->symbol_table ? fault : read_symbols(draft);
 }
 
-struct draft *draft_open(struct arena *arena, struct diag *diag, const char *path)
+struct draft *draft_open(struct region *region, struct diag *diag, const char *path)
 {
-	struct draft *draft = ARENA_NEW(arena, struct draft);
+	struct draft *draft = REGION_NEW(region, struct draft);
 	size_t size;
 
 	if (!file_is_regular(path) && access(path, F_OK) == 0) {
 		diag_error(diag, IN_FILE(path), "it is not a regular file");
 		return nullptr;
 	}
-	char *bytes = file_read(arena, path, SIZE_MAX, &size);
+	char *bytes = file_read(region, path, SIZE_MAX, &size);
 	if (!bytes) {
 		diag_error(diag, IN_FILE(path), "cannot read: %m");
 		return nullptr;
 	}
-	draft->arena = arena;
+	draft->region = region;
 	const char *fault = read_draft(draft, bytes, size);
 	if (fault)
 		diag_error(diag, IN_FILE(path), "%s", fault);

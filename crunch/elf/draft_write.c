@@ -10,9 +10,9 @@ enum { LLVM_ADDRSIG = 0x6fff4c03, MAX_FILE_ALIGNMENT = 64 };
 
 size_t draft_add_section(struct draft *draft, const char *name, GElf_Shdr header)
 {
-	Elf_Data *data = ARENA_NEW(draft->arena, Elf_Data);
+	Elf_Data *data = REGION_NEW(draft->region, Elf_Data);
 
-	VEC_PUSH(draft->arena, &draft->sections, (struct draft_section){ header, name, data });
+	VEC_PUSH(draft->region, &draft->sections, (struct draft_section){ header, name, data });
 	return draft->sections.count - 1;
 }
 
@@ -60,8 +60,8 @@ static bool renumber_uses(struct draft_section *section, const size_t *moved_to,
 bool draft_sort_symbols(struct draft *draft)
 {
 	size_t count = draft->symbols.count, placed = 0;
-	size_t *moved_to = ARENA_ARRAY(draft->arena, size_t, count);
-	struct draft_symbol *sorted = ARENA_ARRAY(draft->arena, struct draft_symbol, count);
+	size_t *moved_to = REGION_ARRAY(draft->region, size_t, count);
+	struct draft_symbol *sorted = REGION_ARRAY(draft->region, struct draft_symbol, count);
 
 	for (int local = 1; local >= 0; local--) {
 		draft->sections.items[draft->symbol_table].header.sh_info = placed;
@@ -83,20 +83,20 @@ bool draft_sort_symbols(struct draft *draft)
 /* A string table that keeps its old offsets and grows at the end. */
 typedef VEC(char) strings;
 
-static void append(struct arena *arena, strings *table, const void *bytes, size_t size)
+static void append(struct region *region, strings *table, const void *bytes, size_t size)
 {
-	VEC_RESERVE(arena, table, size);
+	VEC_RESERVE(region, table, size);
 	if (size)
 		memcpy(table->items + table->count, bytes, size);
 	table->count += size;
 }
 
-static void place_name(struct arena *arena, strings *table, const char *name, GElf_Word *offset)
+static void place_name(struct region *region, strings *table, const char *name, GElf_Word *offset)
 {
 	if (*offset < table->count && strcmp(table->items + *offset, name) == 0)
 		return;
 	*offset = table->count;
-	append(arena, table, name, strlen(name) + 1);
+	append(region, table, name, strlen(name) + 1);
 }
 
 static void place_names(struct draft *draft, bool of_symbols)
@@ -107,20 +107,20 @@ static void place_names(struct draft *draft, bool of_symbols)
 	                             : draft->section_names];
 	strings table = {};
 
-	append(draft->arena, &table, holder->data->d_buf, holder->data->d_size);
+	append(draft->region, &table, holder->data->d_buf, holder->data->d_size);
 	if (of_symbols)
 		VEC_EACH (symbol, &draft->symbols)
-			place_name(draft->arena, &table, symbol->name, &symbol->entry.st_name);
+			place_name(draft->region, &table, symbol->name, &symbol->entry.st_name);
 	else
 		VEC_EACH (section, &draft->sections)
-			place_name(draft->arena, &table, section->name, &section->header.sh_name);
-	holder->data = ARENA_NEW(draft->arena, Elf_Data);
+			place_name(draft->region, &table, section->name, &section->header.sh_name);
+	holder->data = REGION_NEW(draft->region, Elf_Data);
 	*holder->data = (Elf_Data){ .d_buf = table.items, .d_size = table.count };
 }
 
 static bool store_symbols(struct draft *draft)
 {
-	Elf32_Word *indexes = ARENA_ARRAY(draft->arena, Elf32_Word, draft->symbols.count);
+	Elf32_Word *indexes = REGION_ARRAY(draft->region, Elf32_Word, draft->symbols.count);
 
 	place_names(draft, true);
 	for (size_t i = 0; i < draft->symbols.count; i++) {
@@ -147,7 +147,7 @@ static bool store_symbols(struct draft *draft)
 			          .d_size = draft->symbols.count * sizeof(*indexes) };
 
 		draft->sections.items[draft->index_table].data =
-			arena_copy(draft->arena, &data, sizeof(data));
+			region_copy(draft->region, &data, sizeof(data));
 	}
 	return true;
 }
@@ -207,14 +207,14 @@ bool draft_save(struct draft *draft, struct diag *diag, const char *path)
 {
 	struct output output;
 	struct stat status;
-	const char *real = path_real(draft->arena, path);
+	const char *real = path_real(draft->region, path);
 
 	if (stat(real, &status) != 0)
 		return diag_error(diag, IN_FILE(path), "cannot write: %m");
 	if (draft->symbols.count && !store_symbols(draft))
 		return diag_error(diag, IN_FILE(path), "cannot store a symbol: %s", elf_errmsg(-1));
 	place_names(draft, false);
-	if (!output_open(draft->arena, diag, &output, real, status.st_mode))
+	if (!output_open(draft->region, diag, &output, real, status.st_mode))
 		return false;
 	int fd = fileno(output.stream);
 	/* Only root may give a file away; anyone else now owns it. */

@@ -1,26 +1,22 @@
 #include "elf/executable.h"
 
-#include "base/words.h"
-
 #include <fcntl.h>
 #include <gelf.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 static void release(void *elf)
 {
 	elf_end(elf);
 }
 
-static const char *map_file(struct arena *arena, struct executable *executable, int fd)
+static const char *map_file(struct region *region, struct executable *executable, int fd)
 {
 	struct stat status;
 
 	if (fstat(fd, &status) != 0)
-		return arena_printf(arena, "cannot read: %m");
+		return region_printf(region, "cannot read: %m");
 	if (!S_ISREG(status.st_mode))
 		return S_ISDIR(status.st_mode) ? "it is a folder" : "not a regular file";
 	if (status.st_size == 0)
@@ -28,13 +24,14 @@ static const char *map_file(struct arena *arena, struct executable *executable, 
 	elf_version(EV_CURRENT);
 	executable->elf = elf_begin(fd, ELF_C_READ_MMAP, nullptr);
 	if (!executable->elf)
-		return arena_printf(arena, "damaged ELF file: %s", elf_errmsg(-1));
-	arena_defer(arena, release, executable->elf);
+		return region_printf(region, "damaged ELF file: %s", elf_errmsg(-1));
+	region_defer(region, release, executable->elf);
 	if (elf_kind(executable->elf) != ELF_K_ELF)
 		return "not an ELF executable";
 	if (elf_cntl(executable->elf, ELF_C_FDREAD) == 0)
 		executable->bytes = elf_rawfile(executable->elf, &executable->size);
-	return executable->bytes ? nullptr : arena_printf(arena, "cannot read: %s", elf_errmsg(-1));
+	return executable->bytes ? nullptr
+	                         : region_printf(region, "cannot read: %s", elf_errmsg(-1));
 }
 
 static bool holds(const struct executable *executable, uint64_t offset, uint64_t size)
@@ -42,7 +39,36 @@ static bool holds(const struct executable *executable, uint64_t offset, uint64_t
 	return offset <= executable->size && size <= executable->size - offset;
 }
 
-static const char *read_headers(struct arena *arena, struct executable *executable)
+static void read_sections(struct region *region, struct executable *executable,
+                          const GElf_Ehdr *file)
+{
+	Elf *elf = executable->elf;
+	size_t names, count;
+	GElf_Shdr header;
+
+	executable->described = executable->size;
+	if (elf_getshdrstrndx(elf, &names) != 0 || elf_getshdrnum(elf, &count) != 0)
+		return;
+	executable->described = file->e_shoff + count * file->e_shentsize;
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf, section));) {
+		if (!gelf_getshdr(section, &header))
+			continue;
+		const char *name = elf_strptr(elf, names, header.sh_name);
+		bool in_file = header.sh_type != SHT_NOBITS &&
+		               holds(executable, header.sh_offset, header.sh_size);
+
+		if (in_file && header.sh_offset + header.sh_size > executable->described)
+			executable->described = header.sh_offset + header.sh_size;
+		if (name)
+			VEC_PUSH(
+				region, &executable->sections,
+				(struct executable_section){
+					name, header.sh_type, header.sh_addr, header.sh_size,
+					in_file ? executable->bytes + header.sh_offset : nullptr });
+	}
+}
+
+static const char *read_headers(struct region *region, struct executable *executable)
 {
 	static const char truncated[] = "the executable is truncated or damaged";
 	GElf_Ehdr header;
@@ -60,105 +86,94 @@ static const char *read_headers(struct arena *arena, struct executable *executab
 		    (segment.p_filesz && !holds(executable, segment.p_offset, segment.p_filesz)))
 			return truncated;
 		if (segment.p_type == PT_INTERP && segment.p_filesz)
-			executable->interpreter = arena_copy(
-				arena, executable->bytes + segment.p_offset, segment.p_filesz);
+			executable->interpreter = region_copy(
+				region, executable->bytes + segment.p_offset, segment.p_filesz);
+		VEC_PUSH(region, &executable->segments, segment);
 	}
+	executable->entry = header.e_entry;
+	read_sections(region, executable, &header);
 	return nullptr;
 }
 
-struct executable *executable_open(struct arena *arena, const char *path, const char **problem)
+struct executable *executable_open(struct region *region, const char *path, const char **problem)
 {
-	struct executable *executable = ARENA_NEW(arena, struct executable);
+	struct executable *executable = REGION_NEW(region, struct executable);
 	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
 	if (fd < 0) {
-		*problem = arena_printf(arena, "cannot read: %m");
+		*problem = region_printf(region, "cannot read: %m");
 		return nullptr;
 	}
-	*problem = map_file(arena, executable, fd);
+	*problem = map_file(region, executable, fd);
 	close(fd);
 	if (!*problem)
-		*problem = read_headers(arena, executable);
+		*problem = read_headers(region, executable);
 	return *problem ? nullptr : executable;
 }
 
 const char *executable_section(const struct executable *executable, const char *name, size_t *size)
 {
-	size_t names;
-	GElf_Shdr header;
-
-	if (elf_getshdrstrndx(executable->elf, &names) != 0)
-		return nullptr;
-	for (Elf_Scn *section = nullptr; (section = elf_nextscn(executable->elf, section));) {
-		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
-			continue;
-		const char *found = elf_strptr(executable->elf, names, header.sh_name);
-		if (found && strcmp(found, name) == 0 &&
-		    holds(executable, header.sh_offset, header.sh_size)) {
-			*size = header.sh_size;
-			return executable->bytes + header.sh_offset;
+	VEC_EACH (section, &executable->sections) {
+		if (section->bytes && strcmp(section->name, name) == 0) {
+			*size = section->size;
+			return section->bytes;
 		}
 	}
 	return nullptr;
 }
 
-/* Strip removes or adds these, and changing a run path rewrites the interpreter's. */
-static bool comes_and_goes(const char *name)
+static int by_address(const void *a, const void *b)
 {
-	return text_after(name, ".debug") || text_after(name, ".zdebug") ||
-	       text_after(name, ".gnu") || text_after(name, ".stab") ||
-	       TEXT_IS(name, ".comment", ".interp", ".gdb_index", ".GCC.command.line", ".ctf",
-	               ".SUNW_ctf", ".BTF");
+	const struct executable_symbol *one = a, *other = b;
+
+	return one->address != other->address ? ORDER(one->address, other->address)
+	                                      : strcmp(other->name, one->name);
 }
 
-/* All other contents that a program could read: any other section, and bytes put after the file. */
-static uint64_t digest_rest(const struct executable *executable)
+struct executable_symbols executable_symbols(struct region *region,
+                                             const struct executable *executable)
 {
-	GElf_Ehdr file;
+	struct executable_symbols symbols = {};
 	GElf_Shdr header;
-	size_t names, count;
-	uint64_t hash = 0;
+	GElf_Sym symbol;
 
-	if (!gelf_getehdr(executable->elf, &file) ||
-	    elf_getshdrstrndx(executable->elf, &names) != 0 ||
-	    elf_getshdrnum(executable->elf, &count) != 0)
-		return 0;
-	uint64_t end = file.e_shoff + count * file.e_shentsize;
 	for (Elf_Scn *section = nullptr; (section = elf_nextscn(executable->elf, section));) {
-		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS ||
-		    !holds(executable, header.sh_offset, header.sh_size))
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
 			continue;
-		const char *name = elf_strptr(executable->elf, names, header.sh_name);
-		end = header.sh_offset + header.sh_size > end ? header.sh_offset + header.sh_size
-		                                              : end;
-		if (name && !comes_and_goes(name) &&
-		    (header.sh_type == SHT_PROGBITS || header.sh_type == SHT_INIT_ARRAY ||
-		     header.sh_type == SHT_FINI_ARRAY))
-			hash += XXH3_64bits(executable->bytes + header.sh_offset, header.sh_size) *
-			        (header.sh_size != 0);
+		Elf_Data *data = elf_getdata(section, nullptr);
+		for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
+			const char *name =
+				elf_strptr(executable->elf, header.sh_link, symbol.st_name);
+			int type = GELF_ST_TYPE(symbol.st_info);
+
+			if (name && *name && *name != '$' && symbol.st_shndx != SHN_UNDEF &&
+			    type != STT_FILE && type != STT_TLS)
+				VEC_PUSH(region, &symbols,
+				         (struct executable_symbol){ name, symbol.st_value,
+				                                     symbol.st_size });
+		}
 	}
-	return end < executable->size
-	               ? hash + XXH3_64bits(executable->bytes + end, executable->size - end)
-	               : hash;
+	VEC_SORT(&symbols, by_address);
+	return symbols;
 }
 
-const char *executable_digest(struct arena *arena, const char *path)
+bool executable_mend_offsets(const char *path)
 {
-	static const char *const names[] = { ".text", ".rodata", ".data.rel.ro", ".data" };
-	struct arena *scratch = arena_new();
-	const char *problem;
-	const struct executable *executable = executable_open(scratch, path, &problem);
-	size_t size;
-	bool has_code = executable && executable_section(executable, names[0], &size);
-	uint64_t hash = 0;
+	int fd = open(path, O_RDWR | O_CLOEXEC);
+	uint64_t size = lseek(fd, 0, SEEK_END);
+	bool changed = false;
+	GElf_Phdr segment;
 
-	for (size_t i = 0; has_code && i < COUNT_OF(names); i++) {
-		const char *bytes = executable_section(executable, names[i], &size);
-
-		if (bytes)
-			hash = XXH3_64bits_withSeed(bytes, size, hash);
+	elf_version(EV_CURRENT);
+	Elf *elf = elf_begin(fd, ELF_C_RDWR_MMAP, nullptr);
+	for (int i = 0; elf && gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_filesz || segment.p_offset <= size)
+			continue;
+		segment.p_offset = segment.p_align ? segment.p_vaddr % segment.p_align : 0;
+		changed |= gelf_update_phdr(elf, i, &segment);
 	}
-	uint64_t rest = has_code ? digest_rest(executable) : 0;
-	arena_free(scratch);
-	return has_code ? arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash, rest) : nullptr;
+	bool ok = elf && (!changed || (elf_flagelf(elf, ELF_C_SET, ELF_F_LAYOUT) &&
+	                               elf_update(elf, ELF_C_WRITE) >= 0));
+	elf_end(elf);
+	return close(fd) == 0 && ok;
 }

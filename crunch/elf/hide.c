@@ -6,12 +6,12 @@
 
 #include "base/words.h"
 #include "elf/draft.h"
+#include "elf/machine.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { X86_64_LARGE_COMMON = 0xff02, X86_64_LARGE_SECTION = 0x10000000 };
 enum common_kind { COMMON_PLAIN, COMMON_THREAD, COMMON_LARGE, COMMON_KINDS };
 
 struct hider {
@@ -38,14 +38,22 @@ static void set_binding(struct draft_symbol *symbol, int binding)
 	symbol->entry.st_info = GELF_ST_INFO(binding, GELF_ST_TYPE(symbol->entry.st_info));
 }
 
+/* Objects of any machine can be edited. One that we do not know has only the generic features. */
+static const struct machine *machine_of(const struct draft *draft)
+{
+	static const struct machine generic = {};
+	const struct machine *machine = machine_find(draft->header.e_machine, 8, false);
+
+	return machine ? machine : &generic;
+}
+
 /* COMMON_KINDS if the symbol is not common. */
 static enum common_kind common_kind_of(const struct draft *draft, const GElf_Sym *entry)
 {
 	if (entry->st_shndx == SHN_COMMON)
 		return GELF_ST_TYPE(entry->st_info) == STT_TLS ? COMMON_THREAD : COMMON_PLAIN;
-	return draft->header.e_machine == EM_X86_64 && entry->st_shndx == X86_64_LARGE_COMMON
-	               ? COMMON_LARGE
-	               : COMMON_KINDS;
+	return entry->st_shndx && entry->st_shndx == machine_of(draft)->large_common ? COMMON_LARGE
+	                                                                             : COMMON_KINDS;
 }
 
 /*
@@ -71,7 +79,7 @@ static void restore_commons(struct draft *draft)
 static void allocate_common(struct hider *hider, struct draft_symbol *symbol, enum common_kind kind)
 {
 	static const char *const names[] = { ".bss.common", ".tbss.common", ".lbss.common" };
-	static const GElf_Xword flags[] = { 0, SHF_TLS, X86_64_LARGE_SECTION };
+	const GElf_Xword flags[] = { 0, SHF_TLS, machine_of(hider->draft)->large_section };
 	GElf_Sym *entry = &symbol->entry;
 	GElf_Xword alignment = 1;
 
@@ -135,7 +143,7 @@ static void rename_linkonce(struct hider *hider)
 
 		if (hider->private[section - draft->sections.items] &&
 		    text_after(section->name, ".gnu.linkonce."))
-			section->name = arena_printf(draft->arena, "%s%s", kind, section->name);
+			section->name = region_printf(draft->region, "%s%s", kind, section->name);
 	}
 }
 
@@ -145,7 +153,7 @@ static void hide_symbol(struct hider *hider, struct draft_symbol *symbol)
 
 	if (hider->suffix)
 		symbol->name =
-			arena_printf(hider->draft->arena, "%s%s", symbol->name, hider->suffix);
+			region_printf(hider->draft->region, "%s%s", symbol->name, hider->suffix);
 	else if (kind != COMMON_KINDS)
 		allocate_common(hider, symbol, kind);
 	else
@@ -166,7 +174,7 @@ static void keep_symbol(struct hider *hider, struct draft_symbol *symbol)
 	                                          is_in_group(hider->draft, symbol->section))))
 		set_binding(symbol, STB_WEAK);
 	if (options->found)
-		map_put(hider->draft->arena, options->found, symbol->name, "");
+		map_put(hider->draft->region, options->found, symbol->name, "");
 }
 
 static bool runs_at_start_or_exit(const struct draft_section *section)
@@ -198,8 +206,8 @@ static const char *unique_suffix(const struct draft *draft, const char *path)
 	size_t size;
 	const char *bytes = elf_rawfile(draft->elf, &size);
 
-	return arena_printf(draft->arena, "$$hide$$%016" PRIx64,
-	                    XXH3_64bits_withSeed(bytes, size, XXH3_64bits(path, strlen(path))));
+	return region_printf(draft->region, "$$hide$$%016" PRIx64,
+	                     XXH3_64bits_withSeed(bytes, size, XXH3_64bits(path, strlen(path))));
 }
 
 static bool holds_lto_code(const struct draft *draft)
@@ -210,10 +218,10 @@ static bool holds_lto_code(const struct draft *draft)
 	return false;
 }
 
-bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
+bool hide_symbols(struct region *region, struct diag *diag, const char *path,
                   const struct hide_options *options)
 {
-	struct draft *draft = draft_open(arena, diag, path);
+	struct draft *draft = draft_open(region, diag, path);
 
 	if (!draft || !draft->symbols.count)
 		return draft != nullptr;
@@ -224,10 +232,9 @@ bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
 		return false;
 	}
 	struct hider hider = { draft, options,
-		               .private = ARENA_ARRAY(arena, bool, draft->sections.count) };
+		               .private = REGION_ARRAY(region, bool, draft->sections.count) };
 
-	/* MIPS code reaches a global symbol in ways that do not work for a local one. */
-	if (options->rename || draft->header.e_machine == EM_MIPS)
+	if (options->rename || machine_needs_globals(draft->header.e_machine))
 		hider.suffix = unique_suffix(draft, path);
 	restore_commons(draft);
 	if (!make_groups_private(&hider))

@@ -16,5 +16,5 @@ struct hide_options {
 };
 
 /* Rewrites the file, or leaves it as it was and reports why. */
-[[nodiscard]] bool hide_symbols(struct arena *arena, struct diag *diag, const char *path,
+[[nodiscard]] bool hide_symbols(struct region *region, struct diag *diag, const char *path,
                                 const struct hide_options *options);

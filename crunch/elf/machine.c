@@ -1,11 +1,16 @@
 #include "elf/machine.h"
 
-#include "base/arena.h"
-
 #include <elf.h>
 #include <string.h>
 
 #define TYPES(...) (const uint16_t[]){ __VA_ARGS__, 0 }
+#define PORTS(...)                                                                                 \
+	(const struct musl_port[])                                                                 \
+	{                                                                                          \
+		__VA_ARGS__,                                                                       \
+		{                                                                                  \
+		}                                                                                  \
+	}
 
 /* Newer than Debian's <elf.h>. */
 enum {
@@ -13,6 +18,7 @@ enum {
 	X86_64_CODE_5_GOTPCRELX = 46,
 	X86_64_CODE_6_GOTPCRELX = 49,
 	X86_64_CODE_6_TLSDESC = 51,
+	X86_64_LARGE_COMMON = 0xff02,
 	X86_64_LARGE_SECTION = 0x10000000,
 	AARCH64_GOTPCREL32 = 315,
 	AARCH64_ATTRIBUTES = 0x70000003,
@@ -124,7 +130,7 @@ static const char *riscv_baseline(uint32_t flags, unsigned compressed)
 
 /* Left out of what is understood are the types for dynamic loaders, and those of a symbol's size.
  */
-static const struct machine machines[] = {
+const struct machine machines[] = {
 	{
 		.name = "x86-64",
 		.number = EM_X86_64,
@@ -136,7 +142,8 @@ static const struct machine machines[] = {
 		.branch_addend = -4,
 		.page = 4096,
 		.frames_type = SHT_X86_64_UNWIND,
-		.section_flags = X86_64_LARGE_SECTION,
+		.large_section = X86_64_LARGE_SECTION,
+		.large_common = X86_64_LARGE_COMMON,
 		.absolute_word = R_X86_64_64,
 		.absolute_32 = R_X86_64_32,
 		.relative_32 = R_X86_64_PC32,
@@ -148,6 +155,8 @@ static const struct machine machines[] = {
 		.portable_type = x86_64_portable_type,
 		.may_point_into = x86_64_may_point_into,
 		.baseline = x86_64_baseline,
+		.musl_ports =
+			PORTS({ { "__x86_64__", "__LP64__" }, "amd64", "x86_64", "", "x86_64" }),
 	},
 	{
 		.name = "aarch64",
@@ -166,6 +175,8 @@ static const struct machine machines[] = {
 		.branches = TYPES(R_AARCH64_CALL26, R_AARCH64_JUMP26),
 		.may_point_into = aarch64_may_point_into,
 		.baseline = aarch64_baseline,
+		.musl_ports = PORTS(
+			{ { "__AARCH64EL__", "__LP64__" }, "arm64", "aarch64", "", "aarch64" }),
 	},
 	{
 		.name = "arm",
@@ -191,6 +202,9 @@ static const struct machine machines[] = {
 		.branches = TYPES(R_ARM_CALL, R_ARM_JUMP24, R_ARM_THM_PC22, R_ARM_THM_JUMP24),
 		.level = arm_level,
 		.baseline = arm_baseline,
+		.musl_ports = PORTS(
+			{ { "__ARMEL__", "__ARM_PCS_VFP" }, "armhf", "arm", "eabihf", "armhf" },
+			{ { "__ARMEL__", "__ARM_EABI__" }, "armel", "arm", "eabi", "arm" }),
 	},
 	{
 		.name = "riscv64",
@@ -204,6 +218,8 @@ static const struct machine machines[] = {
 		.absolute_32 = R_RISCV_32,
 		.relative_32 = R_RISCV_32_PCREL,
 		.alignment = R_RISCV_ALIGN,
+		.nop = 0x00000013,
+		.short_nop = 0x0001,
 		.understood =
 			TYPES(R_RISCV_32, R_RISCV_64, R_RISCV_TLS_DTPREL32, R_RISCV_TLS_DTPREL64,
 	                      R_RISCV_BRANCH, RISCV_GOT32_PCREL, R_RISCV_ALIGN, R_RISCV_RVC_JUMP,
@@ -212,15 +228,26 @@ static const struct machine machines[] = {
 		.hints = TYPES(R_RISCV_RELAX, R_RISCV_ALIGN),
 		.level = riscv_level,
 		.baseline = riscv_baseline,
+		.musl_ports = PORTS({ { "__riscv_float_abi_double", "__LP64__" },
+	                              "riscv64",
+	                              "riscv64",
+	                              "",
+	                              "riscv64" }),
 	},
+	{},
 };
 
 const struct machine *machine_find(unsigned number, unsigned word, bool big_endian)
 {
-	for (size_t i = 0; i < COUNT_OF(machines); i++)
+	for (size_t i = 0; machines[i].name; i++)
 		if (machines[i].number == number && machines[i].word == word && !big_endian)
 			return &machines[i];
 	return nullptr;
+}
+
+bool machine_needs_globals(unsigned number)
+{
+	return number == EM_MIPS;
 }
 
 bool machine_understands(const struct machine *machine, uint32_t type)

@@ -14,6 +14,14 @@ enum reloc_role : uint8_t {
 	RELOC_COMPANION,   /* ours: from code to its unwind record, or an FDE to its CIE */
 };
 
+/* One of Debian's builds of musl. */
+struct musl_port {
+	const char *macros[2];       /* that a compiler for it defines */
+	const char *debian;          /* Debian's name for the architecture; null ends a list */
+	const char *processor, *abi; /* as in PROCESSOR-linux-muslABI */
+	const char *loader;          /* as in ld-musl-LOADER.so.1 */
+};
+
 /* Lists of relocation types end with 0, which is R_*_NONE on every machine. */
 struct machine {
 	const char *name;
@@ -30,10 +38,14 @@ struct machine {
 
 	/* Section types and flags beyond the generic ones; 0 where there is none. */
 	uint32_t frames_type, exidx_type, attributes_type;
-	uint64_t section_flags;
+	uint64_t large_section; /* the flag of the large code model's sections */
+	uint16_t large_common;  /* and the section index of its common symbols */
+
+	const struct musl_port *musl_ports; /* the first that suits a compiler is taken */
 
 	uint32_t absolute_word, absolute_32, relative_32, exidx_offset; /* relocation types */
 	uint32_t alignment;         /* the type that marks padding for the linker to trim */
+	uint32_t nop, short_nop;    /* of four and two bytes, to fill what is left of it */
 	const uint16_t *understood; /* pairs: the first and last type of a range */
 	const uint16_t *branches, *hints;
 
@@ -47,8 +59,14 @@ struct machine {
 	const char *(*baseline)(uint32_t flags, unsigned level);
 };
 
+/* It ends with a row that has no name. */
+extern const struct machine machines[];
+
 /* Null for a machine that is not supported. All supported ones are little-endian. */
 const struct machine *machine_find(unsigned number, unsigned word, bool big_endian);
+
+/* Whether code reaches a global symbol in ways that do not work for a local one, as on MIPS. */
+bool machine_needs_globals(unsigned number);
 
 /* Whether the relocation means the same after its symbol has been replaced by a bare address. */
 bool machine_understands(const struct machine *machine, uint32_t type);

@@ -51,9 +51,9 @@ struct tables {
  * Reads a relocatable object or a shared library, borrowing its bytes. Every index in the result is
  * in range. name is for messages. Null after reporting what is wrong.
  */
-[[nodiscard]] struct tables *tables_read(struct arena *arena, struct diag *diag, const char *name,
+[[nodiscard]] struct tables *tables_read(struct region *region, struct diag *diag, const char *name,
                                          void *bytes, size_t size);
 
 /* Writes a relocatable object with few sections. Symbols may come in any order. */
-[[nodiscard]] bool tables_write(struct arena *arena, struct diag *diag, const struct tables *tables,
-                                bool rela, const char *path);
+[[nodiscard]] bool tables_write(struct region *region, struct diag *diag,
+                                const struct tables *tables, bool rela, const char *path);

@@ -4,26 +4,26 @@
 #include <string.h>
 #include <zstd.h>
 
-struct reader {
-	struct arena *arena;
+struct object_reader {
+	struct region *region;
 	Elf *elf;
 	struct tables *tables;
 	const char *problem;
 };
 
-static bool fail(struct reader *reader, const char *problem)
+static bool fail(struct object_reader *reader, const char *problem)
 {
 	reader->problem = problem ? problem : elf_errmsg(-1);
 	return false;
 }
 
-static Elf_Data *section_data(struct reader *reader, size_t index)
+static Elf_Data *section_data(struct object_reader *reader, size_t index)
 {
 	return elf_getdata(elf_getscn(reader->elf, index), nullptr);
 }
 
 /* libelf 0.188 knows zlib only. */
-static bool inflate(struct reader *reader, Elf_Scn *scn, struct table_section *section)
+static bool inflate(struct object_reader *reader, Elf_Scn *scn, struct table_section *section)
 {
 	enum { COMPRESS_ZSTD = 2, MAX_RATIO = 40000 };
 	size_t header_size = gelf_fsize(reader->elf, ELF_T_CHDR, 1, EV_CURRENT);
@@ -35,7 +35,7 @@ static bool inflate(struct reader *reader, Elf_Scn *scn, struct table_section *s
 	if (!raw || !gelf_getchdr(scn, &header) || header.ch_size / MAX_RATIO > section->size ||
 	    header.ch_size > INT32_MAX)
 		return fail(reader, "a compressed section is damaged");
-	void *bytes = arena_alloc(reader->arena, header.ch_size + 1, 1);
+	void *bytes = region_alloc(reader->region, header.ch_size + 1, 1);
 	section->bytes = bytes;
 	section->size = header.ch_size;
 	if (header.ch_type == COMPRESS_ZSTD)
@@ -51,7 +51,7 @@ static bool inflate(struct reader *reader, Elf_Scn *scn, struct table_section *s
 	return true;
 }
 
-static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_section *section)
+static bool read_contents(struct object_reader *reader, Elf_Scn *scn, struct table_section *section)
 {
 	if (section->type == SHT_NOBITS || section->type == SHT_NULL)
 		return true;
@@ -66,15 +66,15 @@ static bool read_contents(struct reader *reader, Elf_Scn *scn, struct table_sect
 }
 
 /* A copy of a string table, which then surely ends with a NUL. */
-static const char *read_strings(struct reader *reader, size_t index, size_t *size)
+static const char *read_strings(struct object_reader *reader, size_t index, size_t *size)
 {
 	Elf_Data *data = elf_rawdata(elf_getscn(reader->elf, index), nullptr);
 
 	*size = data && data->d_buf ? data->d_size : 0;
-	return arena_copy(reader->arena, data ? data->d_buf : nullptr, *size);
+	return region_copy(reader->region, data ? data->d_buf : nullptr, *size);
 }
 
-static bool read_sections(struct reader *reader)
+static bool read_sections(struct object_reader *reader)
 {
 	size_t count, names_index, names_size;
 
@@ -82,8 +82,8 @@ static bool read_sections(struct reader *reader)
 	    elf_getshdrstrndx(reader->elf, &names_index))
 		return fail(reader, "it is truncated: its section table is missing");
 	const char *names = read_strings(reader, names_index, &names_size);
-	VEC_RESERVE(reader->arena, &reader->tables->sections, count);
-	VEC_PUSH(reader->arena, &reader->tables->sections, (struct table_section){ .name = "" });
+	VEC_RESERVE(reader->region, &reader->tables->sections, count);
+	VEC_PUSH(reader->region, &reader->tables->sections, (struct table_section){ .name = "" });
 	for (size_t i = 1; i < count; i++) {
 		Elf_Scn *scn = elf_getscn(reader->elf, i);
 		GElf_Shdr header;
@@ -104,7 +104,7 @@ static bool read_sections(struct reader *reader)
 			                         .entry_size = header.sh_entsize };
 		if (!read_contents(reader, scn, &section))
 			return false;
-		VEC_PUSH(reader->arena, &reader->tables->sections, section);
+		VEC_PUSH(reader->region, &reader->tables->sections, section);
 	}
 	return true;
 }
@@ -117,13 +117,13 @@ static size_t find_section(const struct tables *tables, uint32_t type)
 	return 0;
 }
 
-static bool read_symbols(struct reader *reader)
+static bool read_symbols(struct object_reader *reader)
 {
 	struct tables *tables = reader->tables;
 	size_t index = find_section(tables, tables->type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB);
 	size_t extension = find_section(tables, SHT_SYMTAB_SHNDX), names_size;
 
-	VEC_PUSH(reader->arena, &tables->symbols, (struct table_symbol){ .name = "" });
+	VEC_PUSH(reader->region, &tables->symbols, (struct table_symbol){ .name = "" });
 	if (!index)
 		return true;
 	Elf_Data *data = section_data(reader, index);
@@ -132,7 +132,7 @@ static bool read_symbols(struct reader *reader)
 		return fail(reader, nullptr);
 	const char *names = read_strings(reader, tables->sections.items[index].link, &names_size);
 	size_t count = data->d_size / gelf_fsize(reader->elf, ELF_T_SYM, 1, EV_CURRENT);
-	VEC_RESERVE(reader->arena, &tables->symbols, count);
+	VEC_RESERVE(reader->region, &tables->symbols, count);
 	for (size_t i = 1; i < count; i++) {
 		GElf_Sym symbol;
 		uint32_t section = 0;
@@ -150,7 +150,7 @@ static bool read_symbols(struct reader *reader)
 			return fail(reader, "a symbol is in a section that does not exist");
 		if (symbol.st_name > names_size)
 			return fail(reader, "a symbol's name is outside the string table");
-		VEC_PUSH(reader->arena, &tables->symbols,
+		VEC_PUSH(reader->region, &tables->symbols,
 		         (struct table_symbol){ names + symbol.st_name, symbol.st_value,
 		                                symbol.st_size, section, symbol.st_info,
 		                                symbol.st_other });
@@ -158,11 +158,12 @@ static bool read_symbols(struct reader *reader)
 	return true;
 }
 
-static bool add_reloc(struct reader *reader, struct table_section *target, struct table_reloc reloc)
+static bool add_reloc(struct object_reader *reader, struct table_section *target,
+                      struct table_reloc reloc)
 {
 	if (reloc.symbol >= reader->tables->symbols.count || reloc.offset > target->size)
 		return fail(reader, "a relocation has a bad symbol or offset");
-	VEC_PUSH(reader->arena, &target->relocs, reloc);
+	VEC_PUSH(reader->region, &target->relocs, reloc);
 	return true;
 }
 
@@ -187,7 +188,7 @@ static uint64_t next_number(const struct table_section *table, uint64_t *at, boo
  * LLVM's compact form. Each entry is its distance from the last, whose low bits say which of
  * symbol, type and addend differ from the last's, and then those differences.
  */
-static bool read_compact_relocs(struct reader *reader, const struct table_section *table,
+static bool read_compact_relocs(struct object_reader *reader, const struct table_section *table,
                                 struct table_section *target)
 {
 	uint64_t at = 0, header = next_number(table, &at, false), offset = 0, addend = 0;
@@ -213,7 +214,7 @@ static bool read_compact_relocs(struct reader *reader, const struct table_sectio
 	return at <= table->size || fail(reader, "a relocation table is damaged");
 }
 
-static bool read_relocs(struct reader *reader, size_t index)
+static bool read_relocs(struct object_reader *reader, size_t index)
 {
 	struct tables *tables = reader->tables;
 	const struct table_section *table = &tables->sections.items[index];
@@ -231,7 +232,7 @@ static bool read_relocs(struct reader *reader, size_t index)
 	size_t count = data->d_size /
 	               gelf_fsize(reader->elf, rela ? ELF_T_RELA : ELF_T_REL, 1, EV_CURRENT);
 	*(rela ? &tables->has_rela : &tables->has_rel) = true;
-	VEC_RESERVE(reader->arena, &target->relocs, count);
+	VEC_RESERVE(reader->region, &target->relocs, count);
 	for (size_t i = 0; i < count; i++) {
 		GElf_Rela entry = {};
 		GElf_Rel plain;
@@ -249,7 +250,7 @@ static bool read_relocs(struct reader *reader, size_t index)
 	return true;
 }
 
-static bool read_all(struct reader *reader)
+static bool read_all(struct object_reader *reader)
 {
 	struct tables *tables = reader->tables;
 	GElf_Ehdr header;
@@ -275,15 +276,15 @@ static bool read_all(struct reader *reader)
 	return true;
 }
 
-struct tables *tables_read(struct arena *arena, struct diag *diag, const char *name, void *bytes,
+struct tables *tables_read(struct region *region, struct diag *diag, const char *name, void *bytes,
                            size_t size)
 {
 	elf_version(EV_CURRENT);
 	/* libelf reads headers in place, and archive members are aligned to two bytes only. */
 	if ((uintptr_t)bytes % 8)
-		bytes = arena_copy(arena, bytes, size);
-	struct reader reader = { arena, elf_memory(bytes, size), ARENA_NEW(arena, struct tables),
-		                 nullptr };
+		bytes = region_copy(region, bytes, size);
+	struct object_reader reader = { region, elf_memory(bytes, size),
+		                        REGION_NEW(region, struct tables), nullptr };
 	bool ok = read_all(&reader);
 
 	if (!ok)

@@ -7,33 +7,33 @@
 
 VEC_NAMED(strings, char);
 
-struct writer {
-	struct arena *arena;
+struct object_writer {
+	struct region *region;
 	const struct tables *tables;
 	Elf *elf;
 	struct strings section_names;
 	uint32_t *symbol_numbers; /* where each symbol went: locals must come first */
 };
 
-static uint32_t add_string(struct arena *arena, struct strings *strings, const char *text)
+static uint32_t add_string(struct region *region, struct strings *strings, const char *text)
 {
 	size_t size = strlen(text) + 1;
 
 	if (size == 1 && strings->count)
 		return 0;
-	VEC_RESERVE(arena, strings, size);
+	VEC_RESERVE(region, strings, size);
 	memcpy(strings->items + strings->count, text, size);
 	strings->count += size;
 	return strings->count - size;
 }
 
-static Elf_Data *add_section(struct writer *writer, const struct table_section *section,
+static Elf_Data *add_section(struct object_writer *writer, const struct table_section *section,
                              Elf_Type type)
 {
 	Elf_Scn *scn = elf_newscn(writer->elf);
 	Elf_Data *data = elf_newdata(scn);
 	GElf_Shdr header = {
-		.sh_name = add_string(writer->arena, &writer->section_names, section->name),
+		.sh_name = add_string(writer->region, &writer->section_names, section->name),
 		.sh_type = section->type,
 		.sh_flags = section->flags,
 		.sh_link = section->link,
@@ -51,22 +51,22 @@ static Elf_Data *add_section(struct writer *writer, const struct table_section *
 	return data;
 }
 
-static Elf_Data *add_table(struct writer *writer, struct table_section section, Elf_Type type,
-                           size_t count)
+static Elf_Data *add_table(struct object_writer *writer, struct table_section section,
+                           Elf_Type type, size_t count)
 {
 	section.entry_size = gelf_fsize(writer->elf, type, 1, EV_CURRENT);
 	section.size = count * section.entry_size;
-	section.bytes = arena_alloc(writer->arena, section.size, 1);
+	section.bytes = region_alloc(writer->region, section.size, 1);
 	section.align = writer->tables->word;
 	return add_section(writer, &section, type);
 }
 
-static uint32_t number_symbols(struct writer *writer)
+static uint32_t number_symbols(struct object_writer *writer)
 {
 	const struct tables *tables = writer->tables;
 	uint32_t next = 0, locals = 0;
 
-	writer->symbol_numbers = ARENA_ARRAY(writer->arena, uint32_t, tables->symbols.count);
+	writer->symbol_numbers = REGION_ARRAY(writer->region, uint32_t, tables->symbols.count);
 	for (int global = 0; global < 2; global++) {
 		locals = next;
 		for (size_t i = 0; i < tables->symbols.count; i++)
@@ -77,7 +77,7 @@ static uint32_t number_symbols(struct writer *writer)
 }
 
 /* Adds the symbol table, and its strings as the next section. */
-static void add_symbols(struct writer *writer)
+static void add_symbols(struct object_writer *writer)
 {
 	const struct tables *tables = writer->tables;
 	struct strings names = {};
@@ -91,7 +91,7 @@ static void add_symbols(struct writer *writer)
 	for (size_t i = 0; i < tables->symbols.count; i++) {
 		const struct table_symbol *from = &tables->symbols.items[i];
 		GElf_Sym symbol = {
-			.st_name = add_string(writer->arena, &names, from->name),
+			.st_name = add_string(writer->region, &names, from->name),
 			.st_info = from->info,
 			.st_other = from->other,
 			.st_shndx = from->section == TABLE_ABSOLUTE ? SHN_ABS : from->section,
@@ -108,11 +108,11 @@ static void add_symbols(struct writer *writer)
 	add_section(writer, &section, ELF_T_BYTE);
 }
 
-static void add_relocs(struct writer *writer, size_t index, bool rela)
+static void add_relocs(struct object_writer *writer, size_t index, bool rela)
 {
 	const struct table_section *target = &writer->tables->sections.items[index];
 	struct table_section section = {
-		.name = arena_printf(writer->arena, ".rel%s%s", rela ? "a" : "", target->name),
+		.name = region_printf(writer->region, ".rel%s%s", rela ? "a" : "", target->name),
 		.type = rela ? SHT_RELA : SHT_REL,
 		.flags = SHF_INFO_LINK,
 		.link = writer->tables->sections.count,
@@ -133,7 +133,7 @@ static void add_relocs(struct writer *writer, size_t index, bool rela)
 	}
 }
 
-static bool write_all(struct writer *writer, bool rela)
+static bool write_all(struct object_writer *writer, bool rela)
 {
 	const struct tables *tables = writer->tables;
 	GElf_Ehdr header;
@@ -141,7 +141,7 @@ static bool write_all(struct writer *writer, bool rela)
 	if (!gelf_newehdr(writer->elf, tables->word == 8 ? ELFCLASS64 : ELFCLASS32) ||
 	    !gelf_getehdr(writer->elf, &header))
 		return false;
-	add_string(writer->arena, &writer->section_names, "");
+	add_string(writer->region, &writer->section_names, "");
 	for (size_t i = 1; i < tables->sections.count; i++)
 		add_section(writer, &tables->sections.items[i], ELF_T_BYTE);
 	add_symbols(writer);
@@ -164,17 +164,18 @@ static bool write_all(struct writer *writer, bool rela)
 	return gelf_update_ehdr(writer->elf, &header) && elf_update(writer->elf, ELF_C_WRITE) >= 0;
 }
 
-bool tables_write(struct arena *arena, struct diag *diag, const struct tables *tables, bool rela,
+bool tables_write(struct region *region, struct diag *diag, const struct tables *tables, bool rela,
                   const char *path)
 {
 	struct output output;
 
-	if (!output_open(arena, diag, &output, path, 0666))
+	if (!output_open(region, diag, &output, path, 0666))
 		return false;
 	elf_version(EV_CURRENT);
-	struct writer writer = { .arena = arena,
-		                 .tables = tables,
-		                 .elf = elf_begin(fileno(output.stream), ELF_C_WRITE, nullptr) };
+	struct object_writer writer = { .region = region,
+		                        .tables = tables,
+		                        .elf = elf_begin(fileno(output.stream), ELF_C_WRITE,
+		                                         nullptr) };
 	errno = 0;
 	bool ok = writer.elf && write_all(&writer, rela);
 	if (!ok)

@@ -6,6 +6,9 @@
 
 typedef __UINT32_TYPE__ crunch_u32;
 
+/* The section that lists the names, for --list and for the tools that install them. */
+#define MANIFEST_SECTION ".crunch.manifest"
+
 /* crunch_index: what is common to all programs, then the names by rising hash. */
 struct crunch_index {
 	crunch_u32 own_name;     /* address of the binary's own name */
@@ -34,8 +37,8 @@ enum {
 
 struct crunch_program {
 	crunch_u32 entry;
-	crunch_u32 needs;    /* address of a crunch_needs, or 0 */
-	crunch_u32 images[]; /* addresses of runs, ending with 0 */
+	crunch_u32 needs;   /* address of a crunch_needs, or 0 */
+	crunch_u32 lists[]; /* addresses of runs, ending with 0 */
 };
 
 /* What only some programs need. Offsets are from the start of the overlay. */
@@ -44,7 +47,7 @@ struct crunch_needs {
 	crunch_u32 pages;   /* of the overlay, if more than are mapped for everyone */
 	crunch_u32 headers; /* offset of crunch_headers, with CRUNCH_HEADERS */
 	crunch_u32 stack_size;
-	crunch_u32 tls_image, tls_image_size, tls_size;
+	crunch_u32 tls_template, tls_template_size, tls_size;
 };
 
 enum {
@@ -53,9 +56,9 @@ enum {
 };
 
 /*
- * An image is a list of runs that ends with a zero mask. Bit N of the mask says that the next of
- * the words goes to offset + 4 N in the overlay. The words left out are zero. The offset need not
- * be aligned.
+ * Initializers are stored as a list of runs that ends with a zero mask. Bit N of the mask says that
+ * the next of the words goes to offset + 4 N in the overlay. The words left out are zero. The
+ * offset need not be aligned.
  */
 struct crunch_run {
 	crunch_u32 mask;

@@ -42,11 +42,12 @@ enum {
 
 #define FREED 0x80000000U
 
-struct record {
+struct block_record {
 	unsigned short start, grains; /* the block has grains * GRAIN bytes, less its two edges */
 	unsigned state; /* the size asked for; or FREED, with when << 16 and the next free record */
 };
-_Static_assert(LIFETIME * sizeof(struct record) <= START, "there is a record for each allocation");
+_Static_assert(LIFETIME * sizeof(struct block_record) <= START,
+               "there is a record for each allocation");
 
 /* The generator binds these to libc's own functions. */
 void *crunch_real_malloc(size_t size);
@@ -68,25 +69,6 @@ static struct {
 	/* These have no number in front, since writing it would dirty a page for it alone. */
 	number large[LARGE_BLOCKS];
 } arena;
-
-/* On aarch64 a compiler would call libgcc for this, which the program may not have linked. */
-static unsigned exchange(unsigned *place, unsigned value)
-{
-#ifdef __aarch64__
-	unsigned old, failed;
-
-	__asm__ volatile("1: ldaxr %w0, %2; stxr %w1, %w3, %2; cbnz %w1, 1b"
-	                 : "=&r"(old), "=&r"(failed), "+Q"(*place)
-	                 : "r"(value)
-	                 : "memory");
-	return old;
-#elif __GCC_ATOMIC_INT_LOCK_FREE < 2
-	/* ARM before v6 has no atomic instructions, and so the arena never opens. */
-	return value;
-#else
-	return __atomic_exchange_n(place, value, __ATOMIC_ACQUIRE);
-#endif
-}
 
 static _Bool is_open(void)
 {
@@ -127,17 +109,17 @@ static COLD NORETURN void misused(const char *how)
 	__builtin_trap();
 }
 
-static struct record *record_at(unsigned index)
+static struct block_record *record_at(unsigned index)
 {
-	return (struct record *)(arena.base + START - GRAIN) - index;
+	return (struct block_record *)(arena.base + START - GRAIN) - index;
 }
 
-static char *block_of(const struct record *record)
+static char *block_of(const struct block_record *record)
 {
 	return arena.base + record->start * GRAIN;
 }
 
-static size_t room_of(const struct record *record)
+static size_t room_of(const struct block_record *record)
 {
 	return record->grains * GRAIN - 2 * EDGE;
 }
@@ -154,7 +136,7 @@ static unsigned *edge_at(char *place)
 }
 
 /* Makes the block live, with that size. */
-static char *fence(struct record *record, size_t size)
+static char *fence(struct block_record *record, size_t size)
 {
 	char *block = block_of(record);
 
@@ -165,7 +147,7 @@ static char *fence(struct record *record, size_t size)
 }
 
 /* The record of a block that is live and intact. */
-static struct record *record_of(char *block)
+static struct block_record *record_of(char *block)
 {
 	unsigned offset = block - arena.base, index = 0;
 
@@ -177,7 +159,7 @@ static struct record *record_of(char *block)
 	if (index - 1 >= arena.records || block_of(record_at(index)) != block ||
 	    record_at(index)->state & FREED)
 		misused("free(): double free or invalid pointer");
-	struct record *record = record_at(index);
+	struct block_record *record = record_at(index);
 	if (block[record->state] || *edge_at(block + room_of(record)) != seal(record->start))
 		misused("free(): a write went past the end of the block");
 	return record;
@@ -199,16 +181,16 @@ static unsigned digest(char *block)
 	return seal(*edge_at(block) + 3 * *edge_at(block + EDGE));
 }
 
-static void check_untouched(const struct record *record)
+static void check_untouched(const struct block_record *record)
 {
 	if (*edge_at(block_of(record) + room_of(record)) != digest(block_of(record)))
 		misused("malloc(): a freed block was written to");
 }
 
-static struct record *reuse(unsigned grains, size_t align)
+static struct block_record *reuse(unsigned grains, size_t align)
 {
 	struct bin *bin = bin_for(grains);
-	struct record *oldest = record_at(bin->first);
+	struct block_record *oldest = record_at(bin->first);
 
 	if (!bin->first)
 		return 0;
@@ -235,7 +217,7 @@ static _Bool map(void)
 	return 1;
 }
 
-static struct record *carve(unsigned grains, size_t align)
+static struct block_record *carve(unsigned grains, size_t align)
 {
 	unsigned size = grains * GRAIN, larges = 0, start;
 
@@ -251,7 +233,7 @@ static struct record *carve(unsigned grains, size_t align)
 		arena.low = start + size;
 		*edge_at(arena.base + start - EDGE) = (arena.records + 1) ^ seal(0);
 	}
-	struct record *record = record_at(++arena.records);
+	struct block_record *record = record_at(++arena.records);
 	record->start = start / GRAIN;
 	record->grains = grains;
 	if (is_large)
@@ -269,7 +251,7 @@ static __attribute__((noinline)) void *take(size_t size, size_t align, _Bool cle
 		return 0;
 	}
 	align = align < GRAIN ? GRAIN : align;
-	struct record *record = reuse(grains_for(size), align);
+	struct block_record *record = reuse(grains_for(size), align);
 	for (size_t i = 0; record && clear && i < room_of(record) / sizeof(word); i++)
 		((word *)block_of(record))[i] = 0;
 	if (!record)
@@ -288,7 +270,7 @@ static size_t size_of(void *block)
 
 static __attribute__((noinline)) void give_back(void *block)
 {
-	struct record *record = record_of(block);
+	struct block_record *record = record_of(block);
 	struct bin *bin = bin_for(record->grains);
 	number index = record_at(0) - record;
 
@@ -332,7 +314,7 @@ HIDDEN void crunch_free(void *block)
 }
 
 /* The newest of the rising blocks can grow where it is. */
-static _Bool extend(struct record *record, size_t size)
+static _Bool extend(struct block_record *record, size_t size)
 {
 	if (size >= SPACE || !enter())
 		return 0;
@@ -349,7 +331,7 @@ static _Bool extend(struct record *record, size_t size)
 
 static __attribute__((noinline)) void *resize(void *block, size_t size)
 {
-	struct record *record = record_of(block);
+	struct block_record *record = record_of(block);
 
 	/* libcs differ on what size 0 does, so ask this one with a block of its own. */
 	if (size == 0) {

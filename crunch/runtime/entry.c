@@ -57,8 +57,8 @@ static void replace_headers(const struct crunch_needs *needs, const struct auxil
 		for (word i = 0; i < sizeof(*to); i++)
 			((char *)to)[i] = ((const char *)from)[i];
 		if (to->type == PT_TLS) {
-			to->address = to->physical = (word)crunch_overlay + needs->tls_image;
-			to->file_size = needs->tls_image_size;
+			to->address = to->physical = (word)crunch_overlay + needs->tls_template;
+			to->file_size = needs->tls_template_size;
 			to->size = needs->tls_size;
 		} else if (to->type == PT_GNU_STACK) {
 			to->size = needs->stack_size;
@@ -105,7 +105,7 @@ static void meet_needs(const struct crunch_needs *needs, const struct auxiliary 
 		replace_headers(needs, aux);
 }
 
-static void copy_image(const struct crunch_run *run)
+static void copy_runs(const struct crunch_run *run)
 {
 	typedef crunch_u32 __attribute__((aligned(1))) unaligned;
 
@@ -202,8 +202,8 @@ void crunch_main(word *stack, word finish)
 		meet_needs(needs, &aux);
 	if (!(needs && needs->flags & CRUNCH_HEADERS))
 		hide_tls(&aux);
-	for (const crunch_u32 *image = program->images; *image; image++)
-		copy_image(AT(struct crunch_run, *image));
+	for (const crunch_u32 *list = program->lists; *list; list++)
+		copy_runs(AT(struct crunch_run, *list));
 	if (first || name->arg_count || !stack[0])
 		restack(stack, aux.end, first, name, finish);
 	crunch_jump(stack, program->entry, finish);

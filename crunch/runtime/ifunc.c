@@ -5,16 +5,6 @@
  */
 #include "system.h"
 
-#if defined(__x86_64__)
-enum { IRELATIVE = 37 };
-#elif defined(__aarch64__)
-enum { IRELATIVE = 1032 };
-#elif defined(__arm__)
-enum { IRELATIVE = 160 };
-#elif defined(__riscv)
-enum { IRELATIVE = 58 };
-#endif
-
 /* Each machine gives resolvers up to three words about the processor. */
 typedef word resolver(word, word, word);
 
@@ -41,13 +31,13 @@ static resolver *result = resolve_all;
 HIDDEN const struct {
 	resolver **slot;
 	word type;
-#ifndef __arm__ /* where the resolver is read from the slot */
+#if RELOCS_HAVE_ADDENDS /* otherwise the resolver is read from the slot */
 	resolver *resolve;
 #endif
 } crunch_ifunc_reloc = {
 	&result,
 	IRELATIVE,
-#ifndef __arm__
+#if RELOCS_HAVE_ADDENDS
 	resolve_all,
 #endif
 };

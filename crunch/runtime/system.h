@@ -1,4 +1,7 @@
-/* System calls and the ELF types for code that cannot use libc, with no system header. */
+/*
+ * System calls and the ELF types for code that cannot use libc, with no system header. With
+ * machine.S, this is all of the runtime that depends on the machine.
+ */
 #pragma once
 
 typedef __UINTPTR_TYPE__ word;
@@ -12,16 +15,26 @@ typedef __UINTPTR_TYPE__ word;
 enum { SYS_WRITE = 1, SYS_CLOSE = 3, SYS_MMAP = 9, SYS_MPROTECT = 10, SYS_BRK = 12, SYS_GETPID = 39,
        SYS_KILL = 62, SYS_SETRESUID = 117, SYS_SETRESGID = 119, SYS_CAPGET = 125, SYS_CAPSET = 126,
        SYS_PRCTL = 157, SYS_EXIT = 231, SYS_OPENAT = 257, SYS_READLINKAT = 267, SYS_STATX = 332 };
+enum { IRELATIVE = 37 };
+#define RELOCS_HAVE_ADDENDS 1
 #elif defined(__arm__)
 enum { SYS_WRITE = 4, SYS_CLOSE = 6, SYS_GETPID = 20, SYS_KILL = 37, SYS_BRK = 45,
        SYS_MPROTECT = 125, SYS_PRCTL = 172, SYS_CAPGET = 184, SYS_CAPSET = 185, SYS_MMAP = 192,
        SYS_SETRESUID = 208, SYS_SETRESGID = 210, SYS_EXIT = 248, SYS_OPENAT = 322,
        SYS_READLINKAT = 332, SYS_STATX = 397 };
+enum { IRELATIVE = 160 };
+#define RELOCS_HAVE_ADDENDS 0
 #elif defined(__aarch64__) || defined(__riscv)
 enum { SYS_OPENAT = 56, SYS_CLOSE = 57, SYS_WRITE = 64, SYS_READLINKAT = 78, SYS_CAPGET = 90,
        SYS_CAPSET = 91, SYS_EXIT = 94, SYS_KILL = 129, SYS_SETRESUID = 147, SYS_SETRESGID = 149,
        SYS_PRCTL = 167, SYS_GETPID = 172, SYS_BRK = 214, SYS_MMAP = 222, SYS_MPROTECT = 226,
        SYS_STATX = 291 };
+#ifdef __aarch64__
+enum { IRELATIVE = 1032 };
+#else
+enum { IRELATIVE = 58 };
+#endif
+#define RELOCS_HAVE_ADDENDS 1
 #else
 #error "crunchgen supports x86-64, aarch64, arm and riscv64"
 #endif
@@ -65,6 +78,26 @@ HIDDEN NORETURN void crunch_jump(word *stack, word entry, word finish);
 HIDDEN _Bool crunch_write(int fd, const char *const *parts);
 #define WRITE(fd, ...) crunch_write(fd, (const char *const[]){ __VA_ARGS__, 0 })
 HIDDEN NORETURN void crunch_exit(int status);
+
+/* An atomic swap. On aarch64 a compiler would call libgcc for this, which the program may not have
+ * linked. */
+static inline unsigned exchange(unsigned *place, unsigned value)
+{
+#ifdef __aarch64__
+	unsigned old, failed;
+
+	__asm__ volatile("1: ldaxr %w0, %2; stxr %w1, %w3, %2; cbnz %w1, 1b"
+	                 : "=&r"(old), "=&r"(failed), "+Q"(*place)
+	                 : "r"(value)
+	                 : "memory");
+	return old;
+#elif __GCC_ATOMIC_INT_LOCK_FREE < 2
+	/* ARM before v6 has no atomic instructions, and so the arena never opens. */
+	return value;
+#else
+	return __atomic_exchange_n(place, value, __ATOMIC_ACQUIRE);
+#endif
+}
 
 static inline word text_length(const char *text)
 {

@@ -3,7 +3,7 @@ import re
 
 from harness import Case, main
 
-# The pointers into code, constants and variables take 32 bits in an image; the far ones cannot.
+# The pointers into code, constants and variables take 32 bits in an initializer; the far ones cannot.
 OWNER = r"""#include <stdio.h>
 char scratch[64];
 struct row { const char *text; int (*call)(const char *); char *near, *below, *above; long n; };

@@ -28,8 +28,8 @@ const char *fuzz_file(const struct fuzz *fuzz)
 		snprintf(folder, sizeof(folder), "%s/crunch-fuzz-XXXXXX", top ? top : "/tmp");
 		FUZZ_CHECK(mkdtemp(folder) && atexit(remove_folder) == 0);
 	}
-	const char *path = path_join(fuzz->arena, folder, "input");
-	FUZZ_CHECK(file_write(fuzz->arena, fuzz->diag, path, fuzz->bytes, fuzz->size, 0600));
+	const char *path = path_join(fuzz->region, folder, "input");
+	FUZZ_CHECK(file_write(fuzz->region, fuzz->diag, path, fuzz->bytes, fuzz->size, 0600));
 	return path;
 }
 
@@ -57,13 +57,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
 	nowhere = nowhere ? nowhere : fopen("/dev/null", "we");
 	struct diag diag = { .stream = nowhere };
-	struct fuzz fuzz = { arena_new(), &diag, malloc(size ? size : 1), size };
+	struct fuzz fuzz = { region_new(), &diag, malloc(size ? size : 1), size };
 
 	FUZZ_CHECK(nowhere && fuzz.bytes);
 	memcpy(fuzz.bytes, bytes, size);
 	bool accepted = fuzz_one(&fuzz);
 	FUZZ_CHECK(accepted == (diag.errors == 0));
-	arena_free(fuzz.arena);
+	region_free(fuzz.region);
 	free(fuzz.bytes);
 	return 0;
 }

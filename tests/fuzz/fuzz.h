@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 struct fuzz {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	char *bytes; /* with nothing after them, so that reading past the end is caught */
 	size_t size;

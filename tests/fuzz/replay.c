@@ -6,19 +6,19 @@
 
 int main(int argc, char **argv)
 {
-	struct arena *arena = arena_new();
+	struct region *region = region_new();
 	unsigned replayed = 0;
 
 	for (int i = 1; i < argc; i++) {
 		DIR *folder = opendir(argv[i]);
 
 		for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-			const char *path = path_join(arena, argv[i], entry->d_name);
+			const char *path = path_join(region, argv[i], entry->d_name);
 			size_t size;
 
 			if (!file_is_regular(path))
 				continue;
-			const char *bytes = file_read(arena, path, SIZE_MAX / 2, &size);
+			const char *bytes = file_read(region, path, SIZE_MAX / 2, &size);
 			fprintf(stderr, "%s\n", path);
 			FUZZ_CHECK(bytes);
 			LLVMFuzzerTestOneInput((const uint8_t *)bytes, size);
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 		if (folder)
 			closedir(folder);
 	}
-	arena_free(arena);
+	region_free(region);
 	FUZZ_CHECK(replayed > 0);
 	return 0;
 }

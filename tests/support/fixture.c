@@ -8,13 +8,13 @@
 
 int fixture_set_up(void **state)
 {
-	struct arena *arena = arena_new();
-	struct fixture *fixture = ARENA_NEW(arena, struct fixture);
+	struct region *region = region_new();
+	struct fixture *fixture = REGION_NEW(region, struct fixture);
 
-	fixture->arena = arena;
-	fixture->diag = ARENA_NEW(arena, struct diag);
+	fixture->region = region;
+	fixture->diag = REGION_NEW(region, struct diag);
 	fixture->diag->stream = open_memstream(&fixture->messages, &fixture->messages_size);
-	fixture->folder = mkdtemp(arena_strdup(arena, P_tmpdir "/crunch-test-XXXXXX"));
+	fixture->folder = mkdtemp(region_strdup(region, P_tmpdir "/crunch-test-XXXXXX"));
 	*state = fixture;
 	return fixture->folder ? chdir(fixture->folder) : -1;
 }
@@ -26,7 +26,7 @@ int fixture_tear_down(void **state)
 
 	fclose(fixture->diag->stream);
 	free(fixture->messages);
-	arena_free(fixture->arena);
+	region_free(fixture->region);
 	return ok ? 0 : -1;
 }
 
@@ -44,16 +44,16 @@ void fixture_assert_reported(struct fixture *fixture, const char *part)
 
 void fixture_write(struct fixture *fixture, const char *path, const char *text)
 {
-	struct arena *arena = fixture->arena;
+	struct region *region = fixture->region;
 
-	assert_true(file_make_folders(arena, fixture->diag, path_folder(arena, path)));
-	assert_true(file_write(arena, fixture->diag, path, text, strlen(text), 0666));
+	assert_true(file_make_folders(region, fixture->diag, path_folder(region, path)));
+	assert_true(file_write(region, fixture->diag, path, text, strlen(text), 0666));
 }
 
 const char *fixture_run(struct fixture *fixture, const char *command)
 {
-	struct process process = { .argv = words_split(fixture->arena, command) };
-	const char *text = process_output(fixture->arena, fixture->diag, NOWHERE, "it", &process);
+	struct process process = { .argv = words_split(fixture->region, command) };
+	const char *text = process_output(fixture->region, fixture->diag, NOWHERE, "it", &process);
 
 	if (!text)
 		fail_msg("%s", fixture_messages(fixture));

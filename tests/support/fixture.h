@@ -1,4 +1,4 @@
-/* What a unit test starts with: an arena, captured diagnostics, and an empty current folder. */
+/* What a unit test starts with: a region, captured diagnostics, and an empty current folder. */
 #pragma once
 
 #include "base/diag.h"
@@ -9,7 +9,7 @@
 #include <cmocka.h>
 
 struct fixture {
-	struct arena *arena;
+	struct region *region;
 	struct diag *diag;
 	const char *folder;
 	char *messages; /* private */

@@ -1,26 +1,26 @@
 #include "support/programs.h"
 
-#include "pipeline/pipeline.h"
+#include "cli/passes.h"
 
 #include <string.h>
 
 void programs_compile(struct fixture *fixture, const char *name, const char *source)
 {
-	fixture_write(fixture, arena_printf(fixture->arena, "%s.c", name), source);
+	fixture_write(fixture, region_printf(fixture->region, "%s.c", name), source);
 	fixture_run(
 		fixture,
-		arena_printf(fixture->arena,
-	                     "musl-gcc -w -O1 -fno-pie -fno-inline -fcommon -ffunction-sections "
-	                     "-fdata-sections -c %s.c",
-	                     name));
+		region_printf(fixture->region,
+	                      "musl-gcc -w -O1 -fno-pie -fno-inline -fcommon -ffunction-sections "
+	                      "-fdata-sections -c %s.c",
+	                      name));
 }
 
 static struct link_line make_line(struct fixture *fixture, const char *args)
 {
 	return (struct link_line){ .place = { "box.conf", 1 },
 		                   .folder = fixture->folder,
-		                   .driver = words_split(fixture->arena, "musl-gcc"),
-		                   .args = words_split(fixture->arena, args) };
+		                   .driver = words_split(fixture->region, "musl-gcc"),
+		                   .args = words_split(fixture->region, args) };
 }
 
 const struct link *programs_link(struct fixture *fixture, struct pool *pool, const char *args)
@@ -28,25 +28,27 @@ const struct link *programs_link(struct fixture *fixture, struct pool *pool, con
 	struct link_line line = make_line(fixture, args);
 
 	return link_load(&(struct drivers){ .pool = pool, .work = fixture->folder }, "a",
-	                 arena_copy(fixture->arena, &line, sizeof(line)));
+	                 region_copy(fixture->region, &line, sizeof(line)));
 }
 
 const struct layout *programs_plan(struct fixture *fixture, const char *const *lines)
 {
-	struct arena *arena = fixture->arena;
-	struct config *config = ARENA_NEW(arena, struct config);
+	struct region *region = fixture->region;
+	struct config *config = REGION_NEW(region, struct config);
 	VEC(struct link_line) captured = {};
 
 	for (size_t i = 0; lines[i]; i++) {
-		const char *name = arena_printf(arena, "%c", (int)('a' + i));
+		const char *name = region_printf(region, "%c", (int)('a' + i));
 
-		VEC_PUSH(arena, &config->programs, (struct config_program){ .name = name });
-		VEC_PUSH(arena, &config->names, (struct config_name){ .name = name, .program = i });
-		VEC_PUSH(arena, &captured, make_line(fixture, lines[i]));
+		VEC_PUSH(region, &config->programs, (struct config_program){ .name = name });
+		VEC_PUSH(region, &config->names,
+		         (struct config_name){ .name = name, .program = i });
+		VEC_PUSH(region, &captured, make_line(fixture, lines[i]));
 	}
-	return pipeline_plan(
-		arena, fixture->diag, config, &(struct capture){ .lines = captured.items },
-		&(struct pipeline_options){ .output = "box", .work = fixture->folder });
+	return passes_plan(region, fixture->diag,
+	                   &(struct job){ { .output = "box", .work = fixture->folder },
+	                                  config,
+	                                  &(struct capture){ .lines = captured.items } });
 }
 
 uint32_t programs_node(const struct graph *graph, uint32_t program, const char *symbol)

@@ -1,7 +1,7 @@
-/* Runs the pipeline's stages on small programs, for the tests of each stage. */
+/* Runs the passes on small programs, for the tests of each stage. */
 #pragma once
 
-#include "layout/layout.h"
+#include "link/layout/layout.h"
 #include "support/fixture.h"
 
 /* Compiles NAME.o with musl-gcc and one section for each function and variable. */

@@ -18,7 +18,7 @@ void plan_list_add(struct plan_list *list, char *item)
 	list->items[list->count] = NULL;
 }
 
-static void take_setting(struct plan *plan, const char *key, char *value)
+static void take_setting(struct run_plan *plan, const char *key, char *value)
 {
 	const struct {
 		const char *key;
@@ -65,7 +65,7 @@ static void take_detail(struct plan_subject *subject, const char *key, char *val
 	}
 }
 
-void plan_read(struct plan *plan, const char *path, char **prefix, FILE *echo)
+void plan_read(struct run_plan *plan, const char *path, char **prefix, FILE *echo)
 {
 	static struct plan_list lines; /* owns the text that the plan points into */
 	FILE *file = fopen(path, "re");

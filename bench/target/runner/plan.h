@@ -45,7 +45,7 @@ struct plan_subject {
 	struct plan_step *steps;
 };
 
-struct plan {
+struct run_plan {
 	long rounds, least, most; /* AUTOMATIC rounds fill the seconds, within these bounds */
 	long warmup, seed, cpu;
 	double seconds, timeout;
@@ -55,7 +55,7 @@ struct plan {
 };
 
 /* Reads a plan and copies it to echo. The prefix goes before each command. Exits on an error. */
-void plan_read(struct plan *plan, const char *path, char **prefix, FILE *echo);
+void plan_read(struct run_plan *plan, const char *path, char **prefix, FILE *echo);
 void plan_list_add(struct plan_list *list, char *item);
 
 /* Cuts a line after its key, and returns the value with its escapes undone. */

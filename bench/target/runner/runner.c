@@ -15,7 +15,7 @@
 enum { MOST_WARMUP_ROUNDS = 30, MOST_COUNTED_ROUNDS = 15, MOST_PADDING = 256 };
 static const double WARMUP_SHARE = 0.1, FLUSH_EVERY_US = 200e3;
 
-static struct plan plan;
+static struct run_plan plan;
 static size_t *order;
 static unsigned short random_state[3];
 /* A variable whose length changes each round, so that no one stack alignment is measured. */

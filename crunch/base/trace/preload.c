@@ -79,7 +79,8 @@ static void note_outcome(bool succeeded, enum trace_tag tag, int folder, const c
 
 static int note_library(struct dl_phdr_info *library, size_t, void *)
 {
-	if (library->dlpi_name && *library->dlpi_name == '/' && !strstr(library->dlpi_name, "-preload.so"))
+	if (library->dlpi_name && *library->dlpi_name == '/' &&
+	    !strstr(library->dlpi_name, "-preload.so"))
 		note(TRACE_FOUND, AT_FDCWD, library->dlpi_name);
 	return 0;
 }

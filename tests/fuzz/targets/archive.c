@@ -1,13 +1,13 @@
 /* ar archives, plain and thin. */
-#include "load/archive.h"
+#include "link/input/archive.h"
 #include "fuzz/fuzz.h"
 
 bool fuzz_one(const struct fuzz *fuzz)
 {
 	if (!archive_has_magic(fuzz->bytes, fuzz->size))
 		return true;
-	const struct archive *archive =
-		archive_parse(model_new(fuzz->arena), fuzz->diag, "input", fuzz->bytes, fuzz->size);
+	const struct archive *archive = archive_parse(model_new(fuzz->region), fuzz->diag, "input",
+	                                              fuzz->bytes, fuzz->size);
 	if (!archive)
 		return false;
 	VEC_EACH (member, &archive->members) {

@@ -1,7 +1,7 @@
 /* The config language. */
 #include "config/config.h"
+#include "deploy/manifest/manifest.h"
 #include "fuzz/fuzz.h"
-#include "manifest/manifest.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ bool fuzz_one(const struct fuzz *fuzz)
 	if (memmem(fuzz->bytes, fuzz->size, "include", strlen("include")) &&
 	    memchr(fuzz->bytes, '/', fuzz->size))
 		return true;
-	const struct config *config = config_read(fuzz->arena, fuzz->diag, fuzz_file(fuzz));
+	const struct config *config = config_read(fuzz->region, fuzz->diag, fuzz_file(fuzz));
 	struct manifest manifest = { .binary = "box" };
 	size_t size;
 
@@ -26,11 +26,11 @@ bool fuzz_one(const struct fuzz *fuzz)
 	VEC_EACH (name, &config->names) {
 		FUZZ_CHECK(name->program < config->programs.count);
 		fuzz_touch_words(&name->args);
-		VEC_PUSH(fuzz->arena, &manifest.names,
+		VEC_PUSH(fuzz->region, &manifest.names,
 		         (struct manifest_name){ name->name, name->folder, false, nullptr });
 	}
 	/* Whatever names a config may have, install and image must take. */
-	const char *bytes = manifest_encode(fuzz->arena, &manifest, &size);
-	FUZZ_CHECK(manifest_decode(fuzz->arena, fuzz->diag, "box", bytes, size));
+	const char *bytes = manifest_encode(fuzz->region, &manifest, &size);
+	FUZZ_CHECK(manifest_decode(fuzz->region, fuzz->diag, "box", bytes, size));
 	return true;
 }

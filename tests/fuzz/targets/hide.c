@@ -7,6 +7,6 @@ bool fuzz_one(const struct fuzz *fuzz)
 	struct hide_options options = { .rename = fuzz->size % 3 == 1,
 		                        .lend = fuzz->size % 3 == 2 };
 
-	map_put(fuzz->arena, &options.keep, "main", "main");
-	return hide_symbols(fuzz->arena, fuzz->diag, fuzz_file(fuzz), &options);
+	map_put(fuzz->region, &options.keep, "main", "main");
+	return hide_symbols(fuzz->region, fuzz->diag, fuzz_file(fuzz), &options);
 }

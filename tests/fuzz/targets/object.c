@@ -1,5 +1,5 @@
 /* The object model: an ELF object, cut into pieces. */
-#include "load/object.h"
+#include "link/input/object.h"
 #include "fuzz/fuzz.h"
 
 static void check_symbol(const struct symbol *symbol)
@@ -15,7 +15,7 @@ bool fuzz_one(const struct fuzz *fuzz)
 	if (!object_has_magic(fuzz->bytes, fuzz->size))
 		return true;
 	const struct object *object =
-		object_load(model_new(fuzz->arena), fuzz->diag, "input", fuzz->bytes, fuzz->size);
+		object_load(model_new(fuzz->region), fuzz->diag, "input", fuzz->bytes, fuzz->size);
 	if (!object)
 		return false;
 	VEC_EACH (each, &object->pieces) {

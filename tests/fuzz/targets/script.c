@@ -1,5 +1,5 @@
 /* Libraries that are linker scripts. */
-#include "load/script.h"
+#include "link/input/script.h"
 #include "fuzz/fuzz.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ bool fuzz_one(const struct fuzz *fuzz)
 {
 	char *text = strndup(fuzz->bytes, fuzz->size);
 	struct words args = {};
-	bool accepted = script_parse(fuzz->arena, fuzz->diag, "input", text, &args);
+	bool accepted = script_parse(fuzz->region, fuzz->diag, "input", text, &args);
 
 	fuzz_touch_words(&args);
 	free(text);

@@ -18,8 +18,8 @@ static void add_shell(struct fixture *fixture, struct jobs *jobs, const char *te
 {
 	struct task task = { .process.log = "log", .place = { "x", 3 }, .what = "testing" };
 
-	WORDS_ADD(fixture->arena, &task.process.argv, "sh", "-c", text, word);
-	words_add(fixture->arena, &task.process.environment, jobs_makeflags(jobs));
+	WORDS_ADD(fixture->region, &task.process.argv, "sh", "-c", text, word);
+	words_add(fixture->region, &task.process.environment, jobs_makeflags(jobs));
 	jobs_add(jobs, &task);
 }
 
@@ -27,7 +27,7 @@ static void assert_peak(struct fixture *fixture, int wanted)
 {
 	int running = 0, peak = 0;
 
-	for (const char *at = file_read(fixture->arena, "trace", 4096, nullptr); at && *at; at++) {
+	for (const char *at = file_read(fixture->region, "trace", 4096, nullptr); at && *at; at++) {
 		running += (*at == '+') - (*at == '-');
 		peak = running > peak ? running : peak;
 	}
@@ -38,10 +38,10 @@ static void assert_peak(struct fixture *fixture, int wanted)
 static void assert_slots(struct fixture *fixture, const char *makeflags, unsigned limit, int wanted)
 {
 	setenv("MAKEFLAGS", makeflags, true);
-	struct jobs *jobs = jobs_new(fixture->arena, fixture->diag, limit);
+	struct jobs *jobs = jobs_new(fixture->region, fixture->diag, limit);
 	unsetenv("MAKEFLAGS");
 	for (int i = 0; i < wanted + 2; i++)
-		add_shell(fixture, jobs, script, arena_printf(fixture->arena, "%d", wanted));
+		add_shell(fixture, jobs, script, region_printf(fixture->region, "%d", wanted));
 	assert_true(jobs_run(jobs));
 	assert_peak(fixture, wanted);
 }
@@ -56,16 +56,16 @@ static void limit_is_kept(void **state)
 static void outer_tokens_are_used_and_returned(void **state)
 {
 	struct fixture *fixture = *state;
-	struct arena *arena = fixture->arena;
+	struct region *region = fixture->region;
 	char tokens[8] = "";
 
 	assert_int_equal(mkfifo("fifo", 0666), 0);
 	int reader = open("fifo", O_RDONLY | O_NONBLOCK), writer = open("fifo", O_WRONLY);
 	assert_int_equal(write(writer, "xx", 2), 2);
 	assert_slots(fixture, "s -j9 --jobserver-auth=fifo:fifo", 0, 3);
-	assert_slots(fixture, arena_printf(arena, "-j9 --jobserver-auth=%d,%d", reader, writer), 0,
-	             3);
-	assert_slots(fixture, arena_printf(arena, " -j 9 -J %d,%d", reader, writer), 2, 2);
+	assert_slots(fixture, region_printf(region, "-j9 --jobserver-auth=%d,%d", reader, writer),
+	             0, 3);
+	assert_slots(fixture, region_printf(region, " -j 9 -J %d,%d", reader, writer), 2, 2);
 	assert_int_equal(read(reader, tokens, sizeof(tokens)), 2);
 	assert_string_equal(tokens, "xx");
 	close(reader);
@@ -75,7 +75,7 @@ static void outer_tokens_are_used_and_returned(void **state)
 static void inner_make_shares_the_slots(void **state)
 {
 	struct fixture *fixture = *state;
-	struct jobs *jobs = jobs_new(fixture->arena, fixture->diag, 3);
+	struct jobs *jobs = jobs_new(fixture->region, fixture->diag, 3);
 
 	fixture_write(fixture, "script", script);
 	fixture_write(fixture, "Makefile", "all: a b c d e\na b c d e:\n\tsh -c '. ./script' 3\n");
@@ -87,7 +87,7 @@ static void inner_make_shares_the_slots(void **state)
 static void failure_is_reported_and_stops_the_rest(void **state)
 {
 	struct fixture *fixture = *state;
-	struct jobs *jobs = jobs_new(fixture->arena, fixture->diag, 1);
+	struct jobs *jobs = jobs_new(fixture->region, fixture->diag, 1);
 
 	add_shell(fixture, jobs, "echo cause; exit 4", "sh");
 	add_shell(fixture, jobs, ">later", "sh");

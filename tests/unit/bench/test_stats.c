@@ -56,7 +56,7 @@ static void median_intervals(void **state)
 		struct samples ranks = {};
 
 		for (size_t rank = cases[i].count; rank > 0; rank--)
-			VEC_PUSH(fixture->arena, &ranks, rank);
+			VEC_PUSH(fixture->region, &ranks, rank);
 		struct estimate median = stats_median_interval(&ranks, cases[i].confidence);
 		assert_true(fabs(median.low / cases[i].low - 1) < 1e-7);
 		assert_near(median.low + median.high, cases[i].count + 1);

@@ -9,7 +9,7 @@
 static struct config *read_config(struct fixture *fixture, const char *path, const char *text)
 {
 	fixture_write(fixture, path, text);
-	return config_read(fixture->arena, fixture->diag, path);
+	return config_read(fixture->region, fixture->diag, path);
 }
 
 static struct config *read_good(struct fixture *fixture, const char *path, const char *text)
@@ -26,7 +26,7 @@ static struct config *read_good(struct fixture *fixture, const char *path, const
 /* The words with "|" between them, and "~" for the test's folder. */
 static void assert_words(struct fixture *fixture, struct words words, const char *expected)
 {
-	char *text = words_join(fixture->arena, &words, "|");
+	char *text = words_join(fixture->region, &words, "|");
 	size_t length = strlen(fixture->folder);
 
 	for (char *at; (at = strstr(text, fixture->folder)); *at = '~')
@@ -34,15 +34,15 @@ static void assert_words(struct fixture *fixture, struct words words, const char
 	assert_string_equal(text, expected);
 }
 
-static struct words names_of(struct arena *arena, const struct config *config)
+static struct words names_of(struct region *region, const struct config *config)
 {
 	struct words names = {};
 
 	VEC_EACH (name, &config->names)
-		words_add(arena, &names,
-		          arena_printf(arena, "%s/%s=%s%s", name->folder, name->name,
-		                       config->programs.items[name->program].name,
-		                       words_join(arena, &name->args, ",")));
+		words_add(region, &names,
+		          region_printf(region, "%s/%s=%s%s", name->folder, name->name,
+		                        config->programs.items[name->program].name,
+		                        words_join(region, &name->args, ",")));
 	return names;
 }
 
@@ -56,7 +56,7 @@ static void new_directives_are_read(void **state)
 	                  "package p --with=x\nlinks l\nbench su -c ''\narena off\nprofile hot\n");
 
 	assert_string_equal(config->name, "box");
-	assert_words(fixture, names_of(fixture->arena, config),
+	assert_words(fixture, names_of(fixture->region, config),
 	             "usr/sbin/gzip=gzip|bin/su=su|usr/sbin/zcat=gzip-c,-d");
 	assert_true(config->programs.items[1].privileged && config->no_arena);
 	assert_string_equal(config->programs.items[1].from, "shadow:src/su");
@@ -99,7 +99,7 @@ static void sloppiness_is_settled_as_in_bsd(void **state)
 	                  "progs less more a b a\nln less more\nln b x -\nln a x\nln gone y\n"
 	                  "libs -lx -Xlinker -z -Xlinker now -lx h.o h.o\n");
 
-	assert_words(fixture, names_of(fixture->arena, config),
+	assert_words(fixture, names_of(fixture->region, config),
 	             "bin/less=less|bin/more=less|bin/a=a|bin/b=b|bin/x=a|bin/-=b");
 	assert_words(fixture, config->libs, "-lx|-Xlinker|-z|-Xlinker|now|-lx|~/h.o");
 	assert_string_equal(fixture_messages(fixture),
@@ -119,7 +119,7 @@ static void second_list_replaces_except_in_netbsd(void **state)
 
 	assert_words(fixture, config->programs.items[0].objs, "2.o");
 	fixture_assert_reported(fixture, "x:3: warning: this replaces the earlier objs of 'a'");
-	config = config_read_with(fixture->arena, fixture->diag, "x",
+	config = config_read_with(fixture->region, fixture->diag, "x",
 	                          &(struct config_options){ .dialect = DIALECT_NETBSD });
 	assert_words(fixture, config->programs.items[0].objs, "1.o|2.o");
 }
@@ -154,9 +154,9 @@ static void unusable_files_are_refused(void **state)
 	assert_null(read_config(fixture, "empty", "# nothing\n"));
 	assert_null(read_config(fixture, "loop", "include ./loop\n"));
 	assert_null(read_config(fixture, "x", "\ninclude gone\n"));
-	assert_null(config_read(fixture->arena, fixture->diag, "/dev/zero"));
-	assert_true(file_write(fixture->arena, fixture->diag, "wide", "\xff\xfep\0", 4, 0666));
-	assert_null(config_read(fixture->arena, fixture->diag, "wide"));
+	assert_null(config_read(fixture->region, fixture->diag, "/dev/zero"));
+	assert_true(file_write(fixture->region, fixture->diag, "wide", "\xff\xfep\0", 4, 0666));
+	assert_null(config_read(fixture->region, fixture->diag, "wide"));
 	assert_string_equal(fixture_messages(fixture),
 	                    "empty: the config names no programs\n"
 	                    "  list them on a line such as: progs cat ls\n"
@@ -213,12 +213,12 @@ static void programs_are_limited(void **state)
 	struct words lines = {};
 
 	for (int i = 0; i < 20000; i++)
-		words_add(fixture->arena, &lines, arena_printf(fixture->arena, "progs p%d", i));
+		words_add(fixture->region, &lines, region_printf(fixture->region, "progs p%d", i));
 	assert_int_equal(
-		read_good(fixture, "x", words_join(fixture->arena, &lines, "\n"))->names.count,
+		read_good(fixture, "x", words_join(fixture->region, &lines, "\n"))->names.count,
 		20000);
-	WORDS_ADD(fixture->arena, &lines, "progs more and more");
-	assert_null(read_config(fixture, "x", words_join(fixture->arena, &lines, "\n")));
+	WORDS_ADD(fixture->region, &lines, "progs more and more");
+	assert_null(read_config(fixture, "x", words_join(fixture->region, &lines, "\n")));
 	assert_string_equal(fixture_messages(fixture),
 	                    "x:20001: more than 20000 programs, which is the limit\n");
 }
@@ -226,7 +226,7 @@ static void programs_are_limited(void **state)
 static void words_are_limited(void **state)
 {
 	struct fixture *fixture = *state;
-	char *text = arena_alloc(fixture->arena, 1000002, 2);
+	char *text = region_alloc(fixture->region, 1000002, 2);
 
 	for (int i = 0; i < 2 * 1000001; i++)
 		text[i] = i % 2 ? ' ' : 'a';

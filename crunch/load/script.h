@@ -1,9 +1,0 @@
-/* Libraries that are linker scripts, such as glibc's libm.a: INPUT, GROUP and little else. */
-#pragma once
-
-#include "base/diag.h"
-#include "base/words.h"
-
-/* Appends the linker arguments that the script stands for. False after reporting. */
-[[nodiscard]] bool script_parse(struct arena *arena, struct diag *diag, const char *path,
-                                const char *text, struct words *args);
