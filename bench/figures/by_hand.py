@@ -39,7 +39,7 @@ def read_program(line: str, scratch: Path) -> Program:
     for entry in trace.splitlines():
         match = re.fullmatch(r"\((.*)\)(.*)", entry) or re.fullmatch(r"(.*)\((.*)\)", entry)
         path = (Path(folder) / (match[1] if match else entry)).resolve()
-        if path.is_relative_to("/usr/lib"):
+        if path.is_relative_to("/usr/lib") or re.fullmatch(r"crt\w+\.o|libgcc\w*\.a", path.name):
             continue
         if match:
             program.members.append((path, match[2]))

@@ -17,6 +17,14 @@ class Objects(Case):
             said = self.crunch("progs p\nspecial p objpaths main.o odd.o\n", status=1).stderr
             self.assertRegex(said, f"odd.o: cannot use this file: .*{cause}")
 
+    def test_an_offset_in_a_section_that_is_not_loaded_is_refused(self):
+        self.write("main.c", "extern int offset; int main(void) { return offset; }")
+        for section in (".debug_info", "messages"):
+            self.write("odd.s", f'.section {section}, ""; here: .long 1; .data; .globl offset; offset: .long here\n')
+            self.call("gcc", "-c", "main.c", "odd.s")
+            said = self.crunch("progs p\nspecial p objpaths main.o odd.o\n", status=1).stderr
+            self.assertRegex(said, r"p: offset refers to a section of \S*odd.o that is not loaded")
+
     def test_a_partial_link_of_lto_and_plain_code(self):
         for name in "ab":
             self.write(f"{name}.c", f"int {name}(void) {{ return 0; }}")

@@ -88,6 +88,7 @@ struct symbol {
 	uint8_t type;   /* STT_ */
 	uint8_t other;
 	bool weak;
+	bool unloaded; /* its section is in no segment, so its value is an offset in the file's */
 	enum symbol_home home;
 };
 

@@ -211,6 +211,7 @@ static struct piece *place_common(struct loader *loader, struct symbol *symbol)
 
 static struct piece *place_in_section(const struct slot *slot, struct symbol *symbol)
 {
+	symbol->unloaded = !slot->whole || slot->whole->kind == PIECE_DEBUG;
 	if (slot->frames || !slot->whole) {
 		symbol->home = slot->frames ? HOME_FRAMES : HOME_ABSOLUTE;
 		return nullptr;

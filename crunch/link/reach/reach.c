@@ -27,8 +27,22 @@ static bool finds_frames(struct scope *scope)
 	        refers_to(finder->object, "_dl_find_object"));
 }
 
+static struct edge refuse_unloaded(struct walker *walker, const struct symbol *symbol)
+{
+	if (walker->from != NO_NODE && walker->errors++ < MAX_REPORTED)
+		diag_error(
+			walker->diag, walker->link->line->place,
+			"%s: %s refers to a section of %s that is not loaded, which a crunch drops",
+			walker->link->program,
+			piece_label(walker->graph->nodes.items[walker->from].piece),
+			symbol->object->name);
+	return (struct edge){ .kind = TO_NUMBER };
+}
+
 static struct edge edge_to(struct walker *walker, const struct symbol *symbol)
 {
+	if (symbol->unloaded)
+		return refuse_unloaded(walker, symbol);
 	switch (symbol->home) {
 	case HOME_ABSOLUTE:
 		return (struct edge){ .kind = TO_NUMBER, .offset = symbol->value };
@@ -86,6 +100,8 @@ static struct edge follow(struct walker *walker, const struct reloc *reloc)
 
 	if (reloc->role == RELOC_TLS_CALL)
 		return edge_to_name(walker, "__tls_get_addr");
+	if (!reloc->type && reference->unloaded)
+		return (struct edge){ .kind = TO_NUMBER };
 	if (!reference->global)
 		return edge_to(walker, reference);
 	struct referent target = scope_referent(walker->scope, reference);

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/jobs.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* Those to compile come first, and the last of them is only for a dynamic binary. */
@@ -169,6 +168,8 @@ const struct runtime *runtime_load(struct pool *pool, const struct target *targe
 		}
 		adopt(pool->model, runtime, (struct object *)file->object);
 	}
-	assert(runtime->stub && runtime->entry);
-	return runtime;
+	if (runtime->stub && runtime->entry)
+		return runtime;
+	diag_error(pool->diag, IN_FILE(folder), "the compiler left out a part of the runtime");
+	return nullptr;
 }
