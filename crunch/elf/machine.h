@@ -38,8 +38,8 @@ struct machine {
 
 	/* Section types and flags beyond the generic ones; 0 where there is none. */
 	uint32_t frames_type, exidx_type, attributes_type;
-	uint64_t large_section; /* the flag of the large code model's sections */
-	uint16_t large_common;  /* and the section index of its common symbols */
+	uint32_t large_section; /* the flag of the large code model's sections */
+	uint32_t large_common;  /* and the section index of its common symbols */
 
 	const struct musl_port *musl_ports; /* the first that suits a compiler is taken */
 

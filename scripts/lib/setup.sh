@@ -62,7 +62,7 @@ need_toolchain() {
 build_tools() {
 	need_toolchain
 	(
-		cd "$root"
+		cd "$root" || exit
 		cmake --preset "$1" --log-level=WARNING >/dev/null
 		cmake --build --preset "$1" -j "$(nproc)" -- --no-print-directory -s >/dev/null
 	)

@@ -46,13 +46,10 @@ const struct installed_build *owner_find_build(struct owner *owner, const char *
 
 bool owner_leads_to(const struct owner *owner, const char *path, const char *target)
 {
-	char text[PATH_MAX];
-	ssize_t length = readlink(path, text, sizeof(text) - 1);
+	char text[PATH_MAX] = {};
 
-	if (length < 0)
-		return false;
-	text[length] = '\0';
-	return strcmp(text, placement_link_text(owner->region, path, target)) == 0;
+	return readlink(path, text, sizeof(text) - 1) >= 0 &&
+	       strcmp(text, placement_link_text(owner->region, path, target)) == 0;
 }
 
 bool owner_made_symlink(struct owner *owner, const char *path)

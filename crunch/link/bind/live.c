@@ -88,9 +88,9 @@ static void mark_all(struct scope *scope)
 			follow(&marker, marker.pending.items[--marker.pending.count]);
 		VEC_EACH (member, &scope->resolution->members)
 			VEC_EACH (piece, &member->object->ordered)
-				if (member_keeps(member, *piece) &&
-				    ((*piece)->retained || section_is_startup((*piece)->name) ||
-				     is_marked(scope, (*piece)->follows)))
+				if (((*piece)->retained || section_is_startup((*piece)->name) ||
+				     is_marked(scope, (*piece)->follows)) &&
+				    member_keeps(member, *piece))
 					mark(&marker, *piece);
 	} while (marker.pending.count);
 }

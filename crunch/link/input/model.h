@@ -92,7 +92,7 @@ struct symbol {
 	enum symbol_home home;
 };
 
-enum lto_kind : uint8_t { LTO_GCC = 1, LTO_LLVM = 2 };
+enum lto_kind : uint8_t { LTO_NONE, LTO_GCC = 1, LTO_LLVM = 2 };
 
 struct object {
 	uint32_t id;        /* dense over the pool */

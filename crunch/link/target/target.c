@@ -1,5 +1,6 @@
 #include "link/target/target.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
@@ -180,6 +181,7 @@ const struct target *target_derive(struct region *region, struct diag *diag,
 			if (!words_contain(&target->flags, *flag))
 				words_add(region, &target->flags, *flag);
 	}
+	assert(target->machine); /* there is a program, and it has an object */
 	if (target->page > target->machine->page)
 		words_add(region, &target->flags,
 		          region_printf(region, "-zmax-page-size=%" PRIu64, target->page));

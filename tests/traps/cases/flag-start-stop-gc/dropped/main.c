@@ -1,6 +1,7 @@
+extern const volatile int ahead;
 int count(void);
 
 int main(void)
 {
-	return count() != 1;
+	return count() != 1 + ahead;
 }
