@@ -42,6 +42,21 @@ class Objects(Case):
             self.crunch(f"libc musl\nsrcdirs .\nprogs p\n{lines}\n")
             self.call("./box", "p", status=status)
 
+    def test_the_section_of_a_set_that_gnu_ld_keeps_is_not_one_from_lto(self):
+        entry = '__attribute__((section("set"), used)) static const int entry = %d;'
+        self.write("other.c", entry % 2)
+        self.write("main.c", entry % 1 + """extern const int __start_set[] __attribute__((weak));
+            extern const int __stop_set[] __attribute__((weak));
+            int sum(void) { int n = 0; for (const int *e = __start_set; e < __stop_set; e++) n += *e; return n; }
+            int main(void) { return sum() + !__start_set; }""")
+        self.call("gcc", "-O0", "-flto", "-c", "main.c")
+        self.call("gcc", "-c", "other.c")
+        flags = "-flto -Wl,--gc-sections,-z,start-stop-gc"
+        self.call("gcc", "-static", *flags.split(), "main.o", "other.o", "-o", "alone")
+        self.call("./alone", status=2)
+        self.crunch(f"cc gcc\nldflags {flags}\nprogs p\nspecial p objpaths main.o other.o\n")
+        self.call("./box", "p", status=2)
+
     def test_compact_relocations(self):
         self.write("p.c", 'int puts(const char *); const char *w[] = { "a", "bc" + 1 }; int main(int c, char **v) { return puts(w[c]) < 0; }')
         self.crunch("cc clang-22\nlibc musl\nsrcdirs .\nprogs p\ncflags -g -Wa,--crel,--allow-experimental-crel\n")

@@ -30,7 +30,7 @@ static void mark(struct marker *marker, const struct piece *piece)
 /*
  * A use of __start_NAME keeps every section of that name, unless the link has -z start-stop-gc.
  * Even then, GNU ld takes any use after the first for a use of the section that the symbol is in,
- * which is the first of them.
+ * which is the first of them that it loaded. It loads what LTO generates after the other objects.
  */
 static void mark_bounded(struct marker *marker, const char *symbol)
 {
@@ -43,12 +43,17 @@ static void mark_bounded(struct marker *marker, const char *symbol)
 	bool all = !resolution->link->start_stop_gc || (lld && text_after(name, "__libc_"));
 	bool first = !lld && map_get(&marker->bounds, symbol);
 	map_put(marker->scope->region, &marker->bounds, symbol, symbol);
-	VEC_EACH (member, &resolution->members) {
-		VEC_EACH (piece, &member->object->ordered) {
-			if ((all || first) && strcmp((*piece)->name, name) == 0 &&
-			    member_keeps(member, *piece)) {
-				mark(marker, *piece);
-				first = false;
+	for (int late = 0; late < 2; late++) {
+		VEC_EACH (member, &resolution->members) {
+			if (late != (member->generated ||
+			             (resolution->link->optimised && member->pulled_for)))
+				continue;
+			VEC_EACH (piece, &member->object->ordered) {
+				if ((all || first) && strcmp((*piece)->name, name) == 0 &&
+				    member_keeps(member, *piece)) {
+					mark(marker, *piece);
+					first = false;
+				}
 			}
 		}
 	}
