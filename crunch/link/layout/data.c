@@ -7,6 +7,8 @@
 #include "link/layout/plan.h"
 #include "runtime/abi.h"
 
+#include <math.h>
+
 enum { MEDIUM = 2048 };
 
 /* A variable goes among the first if a run touches it with this chance for each byte. */
@@ -53,6 +55,9 @@ static struct cell make_cell(uint32_t index, const struct unit *unit, float heat
 	/* What many share needs a place that is free in all of them, so it goes first. */
 	cell.priority =
 		cell.rank == RANK_HOT ? unit->users.count / (MEDIUM / 4.0F + room) : 1.0F / room;
+	/* The entry surely writes an initial value. A variable that starts as zero may stay so. */
+	if (cell.rank == RANK_HOT && !initialised)
+		cell.priority *= sqrtf(heat / unit->users.count);
 	return cell;
 }
 

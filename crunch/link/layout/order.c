@@ -19,6 +19,8 @@
 #include "link/layout/groups.h"
 #include "link/layout/text.h"
 
+#include <math.h>
+
 enum {
 	ORIGIN = 512, /* about where the text starts in its first window, after the ELF headers */
 	SLACK = 512,  /* the linker's GOT may push everything this much further */
@@ -163,10 +165,16 @@ static void fill_window(struct packer *packer)
 		put_cold(packer, end - packer->zone->size);
 }
 
-/* What many programs share is the hardest to bring near them all, so it gets a window early. */
+/*
+ * What many programs share is the hardest to bring near them all, so it gets a window early. But
+ * what they will surely touch goes before what they only might: the start of the file is what a
+ * huge page holds, and what the first read from a disk brings in.
+ */
 static double urgency(const struct group *group)
 {
-	return (double)group->weight * group->users->count / group->size;
+	double users = group->users->count, chance = group->weight / users;
+
+	return group->weight * sqrt(users) * chance * chance / group->size;
 }
 
 static int by_urgency(const void *a, const void *b)
