@@ -6,6 +6,7 @@
 #include "lib/mounts.h"
 
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/sysmacros.h>
@@ -64,6 +65,25 @@ static void prepare_system(void)
 	setenv("PATH", "/rescue:/usr/sbin:/usr/bin:/sbin:/bin", 1);
 	setenv("HOME", "/", 0);
 	setenv("TERM", "linux", 0);
+}
+
+/*
+ * In a large crunch, every later exec is faster if the code is in a huge page. Copying it there
+ * takes a moment, so a child does that. Where the kernel cannot, nothing changes.
+ */
+static void ask_for_huge_page(void)
+{
+	enum { HUGE_PAGE = 2 << 20, COLLAPSE = 25 };
+	extern char __executable_start[], __etext[];
+	size_t size = (size_t)(__etext - __executable_start) & -(size_t)HUGE_PAGE;
+
+	if (size && fork() == 0) {
+		for (int tries = 0;
+		     tries < 3 && madvise(__executable_start, size, COLLAPSE) && errno == EAGAIN;
+		     tries++)
+			continue;
+		_exit(0);
+	}
 }
 
 /* Job control needs the terminal behind /dev/console, which the kernel lists last. */
@@ -212,6 +232,7 @@ int main(void)
 	/* Ctrl-Alt-Del now sends SIGINT. Only the machine's own init may ask for that. */
 	owns_machine = !reboot(RB_DISABLE_CAD);
 	prepare_system();
+	ask_for_huge_page();
 	if (!access(RC, F_OK))
 		supervise(start(RC), 0);
 	for (;;)

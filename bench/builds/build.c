@@ -9,23 +9,41 @@
 #include <stdint.h>
 #include <string.h>
 
-const char *const build_names[PEER + 1] = { "crunched", "no-arena", "no-order",
-	                                    "classic",  "static",   "dynamic" };
+const char *const build_names[PEER + 1] = {
+	[CRUNCHED] = "crunched", [HUGE_PAGE] = "huge-page",       [NO_ARENA] = "no-arena",
+	[NO_ORDER] = "no-order", [CLASSIC] = "classic",           [CLASSIC_HUGE] = "classic-huge",
+	[STATIC] = "static",     [STATIC_ARENA] = "static-arena", [DYNAMIC] = "dynamic",
+};
 
 const char *build_folder_name(struct region *region, const struct build *build)
 {
 	return region_printf(region, "%s%s", build->name, build->stopped ? STOPPED_SUFFIX : "");
 }
 
+/* A build with a huge page has the files of the one without. */
+static enum build_kind made_as(const struct build *build)
+{
+	return build->kind == HUGE_PAGE      ? CRUNCHED
+	       : build->kind == CLASSIC_HUGE ? CLASSIC
+	                                     : build->kind;
+}
+
 static bool is_crunched(const struct build *build)
 {
-	return build->kind == CRUNCHED || build->kind == NO_ARENA || build->kind == NO_ORDER;
+	return made_as(build) == CRUNCHED || build->kind == NO_ARENA || build->kind == NO_ORDER;
+}
+
+static const char *made_in(const struct maker *maker, const struct build *build)
+{
+	return build_folder_name(
+		maker->region,
+		&(struct build){ .name = build_names[made_as(build)], .stopped = build->stopped });
 }
 
 static const char *build_place(const struct maker *maker, const struct build *build,
                                const char *name)
 {
-	return maker_path(maker, build_folder_name(maker->region, build), name);
+	return maker_path(maker, made_in(maker, build), name);
 }
 
 void build_add(const struct maker *maker, struct build *build, const struct config_name *name,
@@ -46,24 +64,58 @@ const struct build_entry *build_find(const struct build *build, const char *name
 	return map_get(&build->by_name, name);
 }
 
-/* The programs' link lines, with the stop at main added for a stopped build. */
-static struct link_line *lines_for(const struct maker *maker, const struct build *build)
+/* Links the runtime's own arena into the programs that have it when they are crunched. */
+static bool add_arena(const struct maker *maker, struct link_line *lines)
 {
-	size_t count = maker->job->config->programs.count;
-	const struct link_line *real = maker->job->capture->lines;
-	struct link_line *lines = region_copy(maker->region, real, count * sizeof(*real));
+	struct region *region = maker->region;
+	const struct layout *layout = passes_plan(region, maker->diag, maker->job);
+	const char *runtime = path_join(region, maker->job->options.work, "runtime");
+	const char *glue = maker_compile(maker, maker_path(maker, "parts", "arena.o"),
+	                                 LIST_OF("arena.c"), LIST_OF("-c", "-ffunction-sections"));
 
-	if (!build->stopped)
-		return lines;
+	for (size_t i = 0; layout && glue && i < maker->job->config->programs.count; i++) {
+		struct words args = {};
+
+		if (!layout->sharing->graph->programs.items[i].has_arena)
+			continue;
+		WORDS_ADD(region, &args, glue, path_join(region, runtime, "arena.c.o"),
+		          path_join(region, runtime, "say.c.o"),
+		          path_join(region, runtime, "machine.S.o"),
+		          "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+		          "-Wl,--wrap=aligned_alloc,--wrap=memalign,--wrap=posix_memalign",
+		          "-Wl,--wrap=malloc_usable_size");
+		words_add_all(region, &args, &lines[i].args);
+		lines[i].args = args;
+	}
+	return layout && glue;
+}
+
+static bool add_stop(const struct maker *maker, struct link_line *lines)
+{
 	const char *stop =
 		maker_compile(maker, maker_path(maker, "parts", "stop.o"), LIST_OF("stop.c"),
 	                      LIST_OF("-c", "-ffunction-sections", "-fdata-sections"));
-	for (size_t i = 0; stop && i < count; i++) {
-		lines[i].args = (struct words){};
-		WORDS_ADD(maker->region, &lines[i].args, stop, "-Wl,--wrap=main");
-		words_add_all(maker->region, &lines[i].args, &real[i].args);
+
+	for (size_t i = 0; stop && i < maker->job->config->programs.count; i++) {
+		struct words args = {};
+
+		WORDS_ADD(maker->region, &args, stop, "-Wl,--wrap=main");
+		words_add_all(maker->region, &args, &lines[i].args);
+		lines[i].args = args;
 	}
-	return stop ? lines : nullptr;
+	return stop != nullptr;
+}
+
+/* The programs' link lines, with what the build adds. */
+static struct link_line *lines_for(const struct maker *maker, const struct build *build)
+{
+	struct link_line *lines = region_copy(maker->region, maker->job->capture->lines,
+	                                      maker->job->config->programs.count * sizeof(*lines));
+
+	return (build->kind != STATIC_ARENA || add_arena(maker, lines)) &&
+	                       (!build->stopped || add_stop(maker, lines))
+	               ? lines
+	               : nullptr;
 }
 
 static struct job_options crunch_options(const struct maker *maker, const struct build *build)
@@ -73,7 +125,7 @@ static struct job_options crunch_options(const struct maker *maker, const struct
 	options.output = build_place(maker, build, path_base(options.output));
 	options.work =
 		region_printf(maker->region, "%s.work", path_folder(maker->region, options.output));
-	options.no_arena |= build->kind != CRUNCHED;
+	options.no_arena |= made_as(build) != CRUNCHED;
 	options.no_ordering = build->kind == NO_ORDER;
 	return options;
 }
@@ -135,10 +187,13 @@ static bool has_stop(const char *path)
  * Which programs reach the stop, learnt by linking each alone. One with an entry point or a wrapped
  * main of its own does not, and would really run: it gets its real line back, and no entry.
  */
-static const bool *find_stoppable(const struct maker *maker, struct link_line *lines)
+static const bool *find_stoppable(const struct maker *maker, const struct build *build,
+                                  struct link_line *lines)
 {
 	const struct config *config = maker->job->config;
-	enum build_kind kind = config->libs_so.count ? DYNAMIC : STATIC;
+	enum build_kind kind = config->libs_so.count         ? DYNAMIC
+	                       : build->kind == STATIC_ARENA ? STATIC_ARENA
+	                                                     : STATIC;
 	const struct build alone = { .name = build_names[kind], .kind = kind, .stopped = true };
 	bool *stops = REGION_ARRAY(maker->region, bool, config->programs.count);
 
@@ -180,11 +235,11 @@ bool build_make(const struct maker *maker, struct build *build)
 	struct link_line *lines = lines_for(maker, build);
 	const bool *stops = nullptr;
 
-	if (!lines || (build->stopped && !(stops = find_stoppable(maker, lines))))
+	if (!lines || (build->stopped && !(stops = find_stoppable(maker, build, lines))))
 		return false;
-	if (build->kind == CLASSIC) {
-		build->box = classic_make(maker, build, build_folder_name(maker->region, build),
-		                          false, &build->problem);
+	if (made_as(build) == CLASSIC) {
+		build->box =
+			classic_make(maker, build, made_in(maker, build), false, &build->problem);
 		if (!build->box)
 			return true;
 	} else if (!(is_crunched(build) ? make_crunch(maker, build, lines)
@@ -207,9 +262,8 @@ const char *build_twin(const struct maker *maker, const struct build *build,
 		struct job_options options = crunch_options(maker, build);
 
 		twin = work_twin(maker->region, &options);
-	} else if (build->kind == CLASSIC) {
-		twin = classic_make(maker, build, build_folder_name(maker->region, build), true,
-		                    &problem);
+	} else if (made_as(build) == CLASSIC) {
+		twin = classic_make(maker, build, made_in(maker, build), true, &problem);
 	} else if (build->kind != PEER) {
 		const struct link_line *lines = lines_for(maker, build);
 

@@ -4,7 +4,18 @@
 #include "base/map.h"
 #include "builds/maker.h"
 
-enum build_kind { CRUNCHED, NO_ARENA, NO_ORDER, CLASSIC, STATIC, DYNAMIC, PEER };
+enum build_kind {
+	CRUNCHED,
+	HUGE_PAGE, /* the same file, with its code in a huge page */
+	NO_ARENA,
+	NO_ORDER,
+	CLASSIC,
+	CLASSIC_HUGE,
+	STATIC,
+	STATIC_ARENA,
+	DYNAMIC,
+	PEER,
+};
 extern const char *const build_names[PEER + 1]; /* ends with null */
 
 /* What answers to one of the config's names. */
@@ -28,6 +39,11 @@ struct build {
 	const char *folder; /* once staged, it holds a file or a link for each entry */
 	struct words staged_files;
 };
+
+static inline bool build_wants_huge_page(const struct build *build)
+{
+	return build->kind == HUGE_PAGE || build->kind == CLASSIC_HUGE;
+}
 
 /* Makes a build of which name, kind and stopped are set. False only for an error it reported. */
 [[nodiscard]] bool build_make(const struct maker *maker, struct build *build);

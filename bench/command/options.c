@@ -37,7 +37,7 @@ static const struct option_spec specs[] = {
 	{ FOR_CONFIG, 'j', "jobs", "N", JOB, 'j', 0, 0, "build with N jobs at once" },
 	{ FOR_CONFIG, 0, "work", "DIR", JOB, 'W', 0, 0, "keep the builds here; by default FILE.work" },
 	{ FOR_BUILDS, 0, "builds", "LIST", COMMAS, AT(builds), 0, 0,
-	  "of crunched,no-arena,no-order,classic,static,dynamic" },
+	  "only these, such as crunched,huge-page,classic,static" },
 	{ FOR_PEERS, 0, "peer", "NAME=PATH", LIST, AT(peers), 0, 0,
 	  "add a multicall binary, or a folder of programs" },
 	{ FOR_COMMANDS, 0, "bench", "'CMD'", LIST, AT(benches), 0, 0,

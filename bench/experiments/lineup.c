@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/passes.h"
+#include "deploy/install/huge_page.h"
 #include "target/runner/host.h"
 #include "target/stop.h"
 
@@ -192,7 +193,9 @@ struct lineup *lineup_open(const struct study *study, const char *stage_in)
 	struct region *region = study->region;
 	struct lineup *lineup = REGION_NEW(region, struct lineup);
 
-	*lineup = (struct lineup){ .study = study, .job = study->settings->job };
+	*lineup = (struct lineup){ .study = study,
+		                   .job = study->settings->job,
+		                   .keeps_pages = !stage_in };
 	if (!check_choices(study) ||
 	    !passes_start(region, study->diag, &lineup->job, study->settings->operands.items[0]))
 		return nullptr;
@@ -205,10 +208,27 @@ struct lineup *lineup_open(const struct study *study, const char *stage_in)
 	return lineup;
 }
 
+/* Why the build cannot have the huge page that it wants, whatever the kernel, or null. */
+static const char *bars_huge_page(const struct lineup *lineup, const struct build *build)
+{
+	const char *problem;
+	const struct executable *box =
+		build->box ? executable_open(lineup->study->region, build->box, &problem) : nullptr;
+
+	return !lineup->keeps_pages         ? "its pages would not stay in memory"
+	       : box && huge_page_fits(box) ? nullptr
+	                                    : "its code does not fill a huge page";
+}
+
 static bool enlist(struct lineup *lineup, struct build *build)
 {
 	const struct study *study = lineup->study;
+	const char *bar = build_wants_huge_page(build) ? bars_huge_page(lineup, build) : nullptr;
 
+	if (bar && study->settings->builds.count)
+		result_note(study->result, "The %s build is skipped: %s.", build->name, bar);
+	if (bar)
+		return true;
 	if (build->problem)
 		result_note(study->result, "The %s%s build is %s: %s.",
 		            build->stopped ? "stopped " : "", build->name,
@@ -218,7 +238,13 @@ static bool enlist(struct lineup *lineup, struct build *build)
 	diag_progress(study->diag, 0, 0, region_printf(study->region, "copying %s", build->name));
 	if (!stage_build(study->region, study->diag, lineup->stage, build))
 		return false;
-	VEC_PUSH(study->region, build->stopped ? &lineup->stopped : &lineup->real, *build);
+	if (build_wants_huge_page(build) &&
+	    !huge_page_make(study->region, build->staged_files.items[0]))
+		result_note(study->result,
+		            "The %s build is skipped: the kernel gives it no huge page.",
+		            build->name);
+	else
+		VEC_PUSH(study->region, build->stopped ? &lineup->stopped : &lineup->real, *build);
 	return true;
 }
 

@@ -8,7 +8,7 @@
 #define COMMANDS "commands"
 #define TO_MAIN "main"
 
-#define USUAL_BUILDS LIST_OF("crunched", "classic", "static", "dynamic")
+#define USUAL_BUILDS LIST_OF("crunched", "huge-page", "classic", "static", "dynamic")
 #define SYSTEM_PATH "/usr/bin:/bin"
 
 struct bench_command {
@@ -27,6 +27,7 @@ struct lineup {
 	struct maker maker;
 	const char *stage;
 	bool portable;                /* subjects name files from the stage, which is to be moved */
+	bool keeps_pages;             /* the staged files are neither evicted nor moved */
 	struct command_list commands; /* those asked for */
 	struct command_list programs; /* every program, stopped */
 	struct command_list rest;     /* those of them that have no command */

@@ -208,6 +208,10 @@ static void add_techniques(const struct grid *grid)
 		{ "ordering for locality", NO_ORDER, NO_ARENA },
 		{ "start-up arena", NO_ARENA, CRUNCHED },
 		{ "all together", CLASSIC, CRUNCHED },
+		{ "huge page", CRUNCHED, HUGE_PAGE },
+		{ "huge page, in a classic crunch", CLASSIC, CLASSIC_HUGE },
+		{ "start-up arena, in separate programs", STATIC, STATIC_ARENA },
+		{ "layout, when both have the arena", STATIC_ARENA, CRUNCHED },
 	};
 	struct table table = {};
 

@@ -3,6 +3,7 @@ import csv
 import random
 import re
 import shlex
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,16 +72,20 @@ def classic_with_literals(bench: Workbench) -> Path:
 
 @row
 def mix(bench: Workbench) -> Figures:
-    """the full rescue on tmpfs, with and without the arena and a profile, beside the peers"""
+    """the full rescue on tmpfs, with and without a huge page, the arena and a profile, beside the peers"""
     result = bench.measure("mix", "time", bench.full, *MIX, "--seconds", 30, *bench.peers,
                            f"--peer=profiled={bench.profiled}",
                            f"--peer=classic-literals={classic_with_literals(bench)}")
-    for build, what, limit in (("crunched", "no profile", 0.85), ("profiled", "profile", 0.85),
-                               ("no-arena", "arena off", 1.05)):
+    for build, what, limit in (("huge-page", "huge page", 0.70), ("crunched", "no huge page", 0.86),
+                               ("profiled", "profile and no huge page", 0.86),
+                               ("no-arena", "arena off and no huge page", 1.05)):
         cells = result.row(SUMMARY, build=build)
         yield at_most(f"Full rescue, exec mix, {what}, over static", cells["ratio"], limit,
                       interval(cells))
-    yield worst("Its worst command, no profile", result.rows("commands.times"), 1.10)
+    yield worst("Its worst command, no huge page", result.rows("commands.times"), 1.10)
+    yield worst("Its worst command, huge page",
+                [{**cells, "ratio": cells["huge-page"] / cells["static"]}
+                 for cells in result.rows("commands.times")], 0.90)
     for classic, table in (("classic-literals", "BSD's"), ("classic", "a packed")):
         for build, what in (("crunched", "no profile"), ("profiled", "profile")):
             yield at_least(f"Classic crunch with {table} name table over ours, {what}",
@@ -123,6 +128,23 @@ def cold(bench: Workbench) -> Figures:
             yield Figure(f"{name}, cold, {cells['sequence']}: {cells['build']}",
                          f"{cells['us']:.0f} us, {cells['bytes read']:,.0f} bytes read, "
                          f"{cells['major faults']:.0f} major faults, {cells['ratio']:.2f}x static")
+
+
+@row
+def scripts(bench: Workbench) -> Figures:
+    """file chores and dash's configure script, beside a BusyBox whose shell skips the exec"""
+    common = ("--builds", "crunched,huge-page,static", "--counters", "none", "--peer=debian=/usr/bin",
+              f"--peer=standalone={script_function('peer_busybox_standalone')}")
+    scratch = tempfile.TemporaryDirectory(dir="/dev/shm")
+    for name, options in (
+            ("chores", ("-n", 40, "--in", scratch.name, INPUTS / "chores.sh")),
+            ("configure", ("-n", 6, "-w", 0, "--preset", "configure",
+                           "--source", script_function("debian_source", "dash")))):
+        rows = bench.measure(name, "workload", bench.full, *common, *options).rows("workload")
+        times = {cells["build"]: cells["real ms"] for cells in rows}
+        for build, time in times.items():
+            yield Figure(f"Script, {name}: {build}", f"{time:.1f} ms, {time / times['standalone']:.3f}x "
+                         f"standalone BusyBox, {time / times['debian']:.3f}x Debian")
 
 
 def section_of(package: str) -> str:

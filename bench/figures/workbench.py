@@ -75,7 +75,7 @@ class Workbench:
     def measure(self, name: str, experiment: str, rescue: Rescue, *options: object) -> Result:
         path = self.folder / ("rehearsal.json" if self.rehearsing else f"{name}.json")
         if self.rehearsing and experiment != "locality":
-            options += ("-n", 1, *(("-w", 0) if experiment in ("time", "cold") else ()))
+            options += ("-n", 1, *(("-w", 0) if experiment in ("time", "cold", "workload") else ()))
         run(BIN / "crunchbench", experiment, *rescue.options(), *options, "--json", path,
             folder=rescue.folder)
         if not self.rehearsing:

@@ -66,6 +66,28 @@ struct crunch_run {
 	crunch_u32 words[];
 };
 
+enum {
+	CRUNCH_HUGE_PAGE = 2 << 20,
+	CRUNCH_MADV_COLLAPSE = 25, /* from Linux 6.1 */
+	CRUNCH_COLLAPSE_TRIES = 3, /* it fails while any of the pages is locked */
+};
+
+/* Whether the text of /proc/PID/smaps_rollup shows some file mapped by a huge page. */
+static inline _Bool crunch_maps_huge_page(const char *usage)
+{
+	static const char label[] = "PmdMapped:";
+
+	for (unsigned matched = 0; *usage; usage++) {
+		if (label[matched])
+			matched = *usage == label[matched] ? matched + 1 : 0;
+		else if (*usage == '0')
+			matched = 0;
+		else if (*usage != ' ')
+			return 1;
+	}
+	return 0;
+}
+
 /* FNV-1a. The entry runs before any library can. */
 static inline crunch_u32 crunch_hash(const char *name)
 {

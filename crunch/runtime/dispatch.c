@@ -108,7 +108,7 @@ static COLD _Bool write_names(int fd, _Bool with_folders, _Bool fill)
 static COLD _Bool write_help(int fd, const char *self)
 {
 	return WRITE(fd, "usage: ", self, " PROGRAM [ARG...]\n       ", self,
-	             " --list | --list-full | --help\n",
+	             " --list | --list-full | --huge-page | --help\n",
 	             "A link with a program's name runs that program. The programs are:\n") &&
 	       write_names(fd, 0, 1);
 }
@@ -129,6 +129,8 @@ static COLD NORETURN void run_option(const char *self, const char *option, const
 		crunch_exit(!write_names(1, 0, 0));
 	if (option && (same(option, "--list-full") || same(option, "--list-long")))
 		crunch_exit(!write_names(1, 1, 0));
+	if (option && same(option, "--huge-page"))
+		crunch_make_huge_page(self);
 	if (option && same(option, "--help"))
 		crunch_exit(!write_help(1, self));
 	if (wanted)

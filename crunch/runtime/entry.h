@@ -21,6 +21,9 @@ HIDDEN NORETURN void crunch_give_up(const char *what);
 /* Takes away whatever rights the process got from the binary's mode or file capabilities. */
 HIDDEN void crunch_drop_privileges(const struct auxiliary *aux);
 
+/* Asks the kernel to keep the binary's code in a huge page, says whether it does, and exits. */
+HIDDEN NORETURN void crunch_make_huge_page(const char *self);
+
 /* Sets *first to the argument that becomes argv[0]. Exits if no program is meant. */
 HIDDEN const struct crunch_name *crunch_dispatch(word argc, char **argv, const char *exec_path,
                                                  word *first);

@@ -61,7 +61,7 @@ peer_make_busybox() {
 		[[ $wanted == *" "@(sh|ash|hush)" "* ]] ||
 			sed -i -E 's/^(CONFIG_SHELL_(ASH|HUSH))=y/# \1 is not set/' .config
 	fi
-	sed -i 's/^# CONFIG_STATIC is not set/CONFIG_STATIC=y/' .config
+	sed -i -E "s/^# (CONFIG_(STATIC${busybox_features:+|$busybox_features})) is not set/\\1=y/" .config
 	{ yes '' || true; } | make oldconfig && make -j "$(nproc)" CC="$PWD/cc" busybox
 }
 
@@ -91,6 +91,12 @@ peer_busybox() {
 	local key=busybox-musl
 	((!$#)) || key+=-$(printf '%s\n' "$@" | LC_ALL=C sort -u | cksum | cut -d ' ' -f 1)
 	peer_cached "$key" busybox peer_make_busybox "$@"
+}
+
+# The same with every applet, and a shell that runs them without an exec, or even a fork.
+peer_busybox_standalone() {
+	local busybox_features='FEATURE_PREFER_APPLETS|FEATURE_SH_STANDALONE|FEATURE_SH_NOFORK'
+	peer_cached busybox-standalone busybox peer_make_busybox
 }
 
 # Debian's toybox source, defconfig, static on musl.

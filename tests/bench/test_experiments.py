@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import CRUNCHBENCH, main
 from results import BenchCase
 
-BUILDS = ["crunched", "no-arena", "no-order", "classic", "static", "dynamic"]
+BUILDS = ["crunched", "no-arena", "no-order", "classic", "static", "static-arena", "dynamic"]
 QUICK = ["-n", "6", "-w", "1"]
 PROGRAMS = {
     "true": "int main(void) { return 0; }",
@@ -73,7 +73,7 @@ class Experiments(BenchCase):
         self.assertEqual([row["build"] for row in result.rows("commands.summary")],
                          [*BUILDS, "system", "floor"])
         self.assertEqual([row["command"] for row in result.rows("main.times")], ["sh", "danger"])
-        self.assertEqual(len(result.rows("commands.techniques")), 4)
+        self.assertEqual(len(result.rows("commands.techniques")), 6)
         self.assertEqual(result.row("commands.summary", build="system")["commands"], 1)
         self.assertEqual(result.row("sizes", build="crunched")["bytes"],
                          (self.home / "work/bench/crunched/box").stat().st_size)

@@ -24,6 +24,13 @@ class Drill(Case):
             self.addCleanup(lambda: print(machine.transcript))
             machine.prompt()
             machine.run(f"until [ -b {DISK} ]; do sleep 1; done")
+            # init asks for it in the background.
+            machine.run("until grep -q 'PmdMapped: *2048' /proc/self/smaps_rollup; do sleep 1; done")
+            machine.run("mkdir /copy && cp $(command -v rescue) /copy")
+            huge = "/copy/rescue grep -q 'PmdMapped: *2048' /proc/self/smaps_rollup"
+            machine.run(huge, status=1)
+            self.assertIn("its code is in a huge page", machine.run("/copy/rescue --huge-page"))
+            machine.run(huge)
             machine.run(f"! mount -t ext4 {DISK} /mnt")
             self.assertIn("FILE SYSTEM WAS MODIFIED", machine.run(f"e2fsck -y {DISK}", status=1))
             machine.run(f"mount -t ext4 {DISK} /mnt")

@@ -1,6 +1,7 @@
 #include "deploy/install/install.h"
 
 #include "base/file.h"
+#include "deploy/install/huge_page.h"
 #include "deploy/install/placement.h"
 #include "deploy/install/plan.h"
 
@@ -111,5 +112,7 @@ bool install_run(struct region *region, struct diag *diag, const struct install_
 	bool ok = plan && apply(region, diag, plan, manifest, options);
 	if (lock >= 0)
 		close(lock);
+	if (ok && !options->dry_run)
+		huge_page_make(region, plan->binary);
 	return ok;
 }

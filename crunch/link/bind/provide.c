@@ -18,6 +18,8 @@ static const char *const fixed[][2] = {
 	{ "__etext" },
 	{ "__start___libc_IO_vtables", "crunch_vtables" },
 	{ "__stop___libc_IO_vtables", "crunch_vtables_end" },
+	{ RUNTIME_PREFIX "crunch_text", "__executable_start" },
+	{ RUNTIME_PREFIX "crunch_text_end", "__etext" },
 	{ RUNTIME_PREFIX "crunch_index", "crunch_index" },
 	{ RUNTIME_PREFIX "crunch_manifest", "crunch_manifest" },
 	{ RUNTIME_PREFIX "crunch_overlay", "crunch_overlay" },

@@ -35,6 +35,10 @@ static void sum_up(struct walker *walker)
 	}
 	program->large_data = data > LARGE_DATA && !walker->graph->target->dynamic;
 	program->executable_stack = wants_executable_stack(program->resolution);
+	program->has_arena =
+		walker_find(walker,
+	                    scope_find(walker->scope, RUNTIME_PREFIX "crunch_malloc")->piece) !=
+		NO_NODE;
 	/* Of the libcs, only glibc protects RELRO data in a static program. */
 	program->relro = !walker->link->no_relro && scope_find(walker->scope, "__libc_setup_tls");
 	program->unwinds = walker->graph->target->dynamic;

@@ -40,6 +40,7 @@ struct reached {
 	struct edge entry;   /* its own _start */
 	uint32_t headers; /* the node for its own ELF headers, or NO_NODE if the file's will do */
 	bool unwinds, executable_stack, relro;
+	bool has_arena;
 	bool finds_frames; /* its unwinder can find the records through PT_GNU_EH_FRAME */
 	bool private_data; /* it asks where its data ends, so it shares no variable's address */
 	bool large_data;   /* its .bss is mapped for it alone */

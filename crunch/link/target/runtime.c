@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Those to compile come first, and the last of them is only for a dynamic binary. */
-enum { COMPILED = 8 };
+enum { COMPILED = 9 };
 /* clang-format off */
 static const struct {
 	const char *name, *text;
@@ -31,6 +31,9 @@ static const struct {
 	} },
 	{ "ifunc.c", (const char[]){
 #embed "../../runtime/ifunc.c" suffix(, 0)
+	} },
+	{ "huge_page.c", (const char[]){
+#embed "../../runtime/huge_page.c" suffix(, 0)
 	} },
 	{ "dynamic.c", (const char[]){
 #embed "../../runtime/dynamic.c" suffix(, 0)
