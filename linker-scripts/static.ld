@@ -27,7 +27,7 @@ SECTIONS
 	 */
 	.crunch.got : { *(.got.plt) *(.got) } :text
 	.text : { *(.text) *(.text.*) *(.glue_7) *(.glue_7t) *(.v4_bx) *(.vfp11_veneer) *(.iplt) } :text
-	PROVIDE(__etext = .);
+	PROVIDE(_etext = .);
 	.crunch.manifest : { KEEP(*(.crunch.manifest)) } :text
 
 	.ARM.exidx : { __exidx_start = .; *(.ARM.exidx) __exidx_end = .; } :text :exidx /* if exidx */

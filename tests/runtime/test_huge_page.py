@@ -63,6 +63,12 @@ class HugePage(Case):
         said = self.call(BIN / "crunchbench", "-n", "1", "--builds", "crunched,huge-page", "box.conf").stdout
         self.assertIn("The huge-page build is skipped: its code does not fill a huge page.", said)
 
+    def test_a_dynamic_binary_has_the_option_with_either_linker(self):
+        self.write("show.c", SHOW.replace("SIZE", "100"))
+        for compiler in ("gcc", "clang-22 -fuse-ld=lld"):
+            self.crunch(f"cc {compiler}\nsrcdirs .\nprogs show\nlibs_so -lm\n")
+            self.assertIn("does not fill", self.call("./box", "--huge-page", status=1).stderr)
+
     def test_the_benchmark_has_it_only_where_it_says(self):
         self.build(5 << 19)
         self.call(BIN / "crunchbench", "-n", "6", "--builds", "crunched,huge-page,static,static-arena",

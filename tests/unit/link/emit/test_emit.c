@@ -24,7 +24,7 @@ static void the_object_is_self_contained_and_links(void **state)
 	VEC_EACH (section, &tables->sections)
 		if (section->flags & SHF_ALLOC)
 			words_add(f->region, &sections, section->name);
-	assert_string_equal(words_join(f->region, &globals, " "), "");
+	assert_string_equal(words_join(f->region, &globals, " "), "_etext __executable_start");
 	assert_string_equal(words_join(f->region, &sections, " "),
 	                    ".text .tbss .bss .crunch.manifest");
 
