@@ -75,7 +75,7 @@ static void ask_for_huge_page(void)
 {
 	enum { HUGE_PAGE = 2 << 20, COLLAPSE = 25 };
 	extern char __executable_start[], _etext[];
-	size_t size = (size_t)(_etext - __executable_start) & -(size_t)HUGE_PAGE;
+	size_t size = ((size_t)_etext - (size_t)__executable_start) & -(size_t)HUGE_PAGE;
 
 	if (size && fork() == 0) {
 		for (int tries = 0;

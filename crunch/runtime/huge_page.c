@@ -17,7 +17,7 @@ static COLD _Bool is_huge(void)
 
 COLD void crunch_make_huge_page(const char *self)
 {
-	word size = (word)(crunch_text_end - crunch_text) & -(word)CRUNCH_HUGE_PAGE;
+	word size = ((word)crunch_text_end - (word)crunch_text) & -(word)CRUNCH_HUGE_PAGE;
 	_Bool done = 0;
 
 	/* Linux 6.1 says that a collapse has failed when it has not. */

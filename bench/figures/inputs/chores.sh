@@ -12,6 +12,7 @@ for number in $(seq 1 20); do
 	gzip "$folder/messages.1"
 	chmod 640 "$folder/messages"
 	ln -s log/messages "host$number/latest"
+	# shellcheck disable=SC2126 # people do write this pipeline
 	count=$(grep 'event 1' "$folder/messages" | wc -l)
 	last=$(tail -n 1 "host$number/latest" | cut -d ' ' -f 3)
 	echo "$(basename "$(dirname "$folder")") $count $last $(stat -c %s "$folder/messages")" >>summary
