@@ -128,9 +128,12 @@ bool profile_write(struct region *region, struct diag *diag, const struct profil
                    const char *path)
 {
 	struct output output;
+	/* An editor may have put blanks or comments before its first line. */
+	bool is_earlier =
+		file_starts_with(path, "crunchgen profile ") ||
+		(file_is_regular(path) && profile_read(region, &(struct diag){}, NOWHERE, path));
 
-	if (!output_may_replace(diag, path, "profile", file_starts_with(path, "crunchgen profile "),
-	                        nullptr) ||
+	if (!output_may_replace(diag, path, "profile", is_earlier, nullptr) ||
 	    !output_open(region, diag, &output, path, 0666))
 		return false;
 	fprintf(output.stream, "crunchgen profile %d\n", FORMAT_VERSION);
