@@ -1,3 +1,4 @@
+#include "lib/class.h"
 #include "lib/escape.h"
 
 enum { BYTES = 256 };
@@ -35,30 +36,19 @@ static int byte_scan(const char **text)
 
 static bool class_scan(const char **text, struct set *set)
 {
-	/* The ranges of each class, as pairs of ends. That of cntrl starts with its NUL. */
-	static const char classes[][2][10] = {
-		{ "alnum", "09AZaz" },   { "alpha", "AZaz" },
-		{ "blank", "\t\t  " },   { "cntrl", "\0\37\177\177" },
-		{ "digit", "09" },       { "graph", "!~" },
-		{ "lower", "az" },       { "print", " ~" },
-		{ "punct", "!/:@[`{~" }, { "space", "\t\r  " },
-		{ "upper", "AZ" },       { "xdigit", "09AFaf" },
-	};
 	const char *name = *text + 2, *end = strncmp(*text, "[:", 2) ? NULL : strchr(name, ':');
 
 	if (!end || end[1] != ']')
 		return false;
-	for (size_t i = 0; i < COUNT(classes); i++) {
-		if (strncmp(classes[i][0], name, end - name) != 0 || classes[i][0][end - name])
-			continue;
-		for (const char *pair = classes[i][1]; pair[1]; pair += 2) {
-			for (int byte = (unsigned char)pair[0]; byte <= pair[1]; byte++)
-				set_add(set, byte, 1);
-		}
-		*text = end + 2;
-		return true;
+	const char *pair = class_ranges(name, end - name);
+	if (!pair)
+		die("unknown class '%.*s'", (int)(end - name), name);
+	for (; pair[1]; pair += 2) {
+		for (int byte = (unsigned char)pair[0]; byte <= pair[1]; byte++)
+			set_add(set, byte, 1);
 	}
-	die("unknown class '%.*s'", (int)(end - name), name);
+	*text = end + 2;
+	return true;
 }
 
 /* [=x=], [x*] and [x*N]. */

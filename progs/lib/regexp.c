@@ -1,5 +1,6 @@
 /* Compiles a pattern by recursive descent. Jumps are relative, so steps can be moved and copied. */
 #include "regexp.h"
+#include "class.h"
 
 enum { MOST_REPEATS = 32767, MOST_STEPS = 1 << 21, MOST_DEPTH = 1000, UNBOUNDED = INT_MAX };
 /* Groups 1 to 9 have two slots each. Every loop has one of those that follow. */
@@ -91,28 +92,12 @@ static void add_range(struct byte_set *set, int low, int high)
 static void add_class(const struct parser *parser, struct byte_set *set, const char *name,
                       size_t size)
 {
-	/* Each is given as pairs of first and last bytes. */
-	static const struct {
-		char name[7], ranges[9];
-	} classes[] = {
-		{ "alnum", "09AZaz" },   { "alpha", "AZaz" },
-		{ "blank", "\t\t  " },   { "cntrl", "\0\37\177\177" },
-		{ "digit", "09" },       { "graph", "!~" },
-		{ "lower", "az" },       { "print", " ~" },
-		{ "punct", "!/:@[`{~" }, { "space", "\t\r  " },
-		{ "upper", "AZ" },       { "xdigit", "09AFaf" },
-	};
+	const char *pair = class_ranges(name, size);
 
-	for (size_t i = 0; i < COUNT(classes); i++) {
-		if (strlen(classes[i].name) != size || memcmp(classes[i].name, name, size) != 0)
-			continue;
-		const char *pair = classes[i].ranges;
-		do
-			add_range(set, pair[0], pair[1]);
-		while (*(pair += 2));
-		return;
-	}
-	invalid(parser, "unknown character class");
+	if (!pair)
+		invalid(parser, "unknown character class");
+	for (; pair[1]; pair += 2)
+		add_range(set, pair[0], pair[1]);
 }
 
 /* Reads one member of a bracket. Returns its byte, or -1 after adding a class to the set. */
